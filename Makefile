@@ -1,0 +1,47 @@
+# Everything installs into .venv; `python3` and `make` are all that the machine needs.
+PYTHON ?= python3
+BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+UV := .tools/$(BIN)/uv
+RUN := .venv/$(BIN)
+INSTALL := $(UV) pip install --quiet --python .venv --constraint constraints.txt --editable
+
+.PHONY: book test lint lab constraints clean
+
+book: .venv/installed ## Build the book. Pass options as ARGS="--data pharmaprojects".
+	$(RUN)/phasebook build $(ARGS)
+
+test: lint
+	$(RUN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/installed-dev
+	$(RUN)/ruff check .
+	$(RUN)/ruff format --check .
+	$(RUN)/mypy
+
+lab: .venv/installed-lab
+	$(RUN)/jupyter lab
+
+constraints: $(UV) ## Pin the versions that pyproject.toml allows.
+	$(UV) pip compile --quiet --universal --all-extras --no-header --no-annotate pyproject.toml -o constraints.txt
+
+clean:
+	rm -rf _build .venv .tools
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/$(BIN)/python -m pip install --quiet uv
+
+.venv/pyvenv.cfg: | $(UV)
+	$(UV) venv --quiet .venv
+
+.venv/installed: pyproject.toml constraints.txt .venv/pyvenv.cfg | $(UV)
+	$(INSTALL) .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) ".[dev,cluster]"
+	touch $@
+
+.venv/installed-lab: .venv/installed
+	$(INSTALL) ".[lab]"
+	touch $@
