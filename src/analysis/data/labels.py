@@ -1,0 +1,53 @@
+"""The label grid: from one row a project to one row a project and phase."""
+
+from typing import Literal
+
+import pandas as pd
+
+from analysis.data import schema
+from analysis.data.schema import APPROVED, FILED, PHASE_STARTS, PHASES, STATUSES, SUCCEEDED
+
+Phase3End = Literal["filing", "approval"]
+
+
+def label(stage: str, status: str, phase: str, phase3_ends_at: Phase3End) -> str | None:
+    """What became of `phase` for a project with `status` in `stage`; None if the project never entered it."""
+    if stage == FILED and phase3_ends_at == "approval":
+        stage = "III"
+    ahead = schema.STAGES.index(stage) - schema.STAGES.index(phase)
+    if ahead < 0:
+        return None
+    return SUCCEEDED if ahead > 0 else status
+
+
+def label_grid(phase3_ends_at: Phase3End) -> pd.DataFrame:
+    """Every stage and status, with the label that it gives each phase."""
+    return pd.DataFrame(
+        {"stage": stage, "status": status} | {phase: label(stage, status, phase, phase3_ends_at) for phase in PHASES}
+        for stage in (*PHASES, FILED, APPROVED)
+        for status in STATUSES
+    )
+
+
+def phase_rows(projects: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFrame:
+    """Expand one row a project into one row for each phase that the project entered.
+
+    A project in no clinical phase keeps its single row. A phase is decided when the next one starts, and the last
+    one on `outcome_date`.
+    """
+    projects = projects.reset_index(drop=True)
+    dates = projects.reindex(columns=[*PHASE_STARTS.values(), "outcome_date"]).astype("datetime64[us]")
+    described = projects.drop(columns=dates.columns, errors="ignore")
+    grid = label_grid(phase3_ends_at).rename(columns={"stage": "phase"})
+    labels = projects[["phase", "status"]].merge(grid, how="left")
+
+    parts = [described[~projects["phase"].isin(grid["phase"])].join(dates["outcome_date"])]
+    for phase, following in zip(PHASES, (*PHASES[1:], None), strict=True):
+        ended = dates["outcome_date"]
+        if following:
+            ended = ended.mask(labels[following].notna(), dates[PHASE_STARTS[following]])
+        part = described.assign(
+            phase=phase, status=labels[phase], phase_start=dates[PHASE_STARTS[phase]], outcome_date=ended
+        )
+        parts.append(part[labels[phase].notna()])
+    return pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)

@@ -1,0 +1,74 @@
+"""The columns of the project table, and what their names say about when a value was known."""
+
+import re
+
+import pandas as pd
+
+PHASES = ("I", "II", "III")
+# Projects in these two belong to no clinical phase. They are never modelled, but they are part of the landscape.
+PRECLINICAL, UNKNOWN = "preclinical", "unknown"
+FILED, APPROVED = "filed", "approved"
+STAGES = (PRECLINICAL, *PHASES, FILED, APPROVED)
+
+ONGOING, FAILED, SUCCEEDED = "ongoing", "failed", "succeeded"
+STATUSES = (SUCCEEDED, FAILED, ONGOING)
+
+REQUIRED = ("indication", "phase", "status")
+IDENTITY = ("project_id", "molecule")
+CATEGORIES = ("company", "indication", "market", "therapeutic_area", "mechanism", "product_type")
+PHASE_STARTS = {"I": "phase1_start", "II": "phase2_start", "III": "phase3_start"}
+STATE = ("phase", "status", "phase_start", "outcome_date")
+
+# A category with several values holds them in one string, joined by this.
+SEPARATOR = "; "
+DATE_SUFFIX = "_date"
+
+_AROSE_IN = re.compile(r"phase([123])_")
+
+
+def phase_of(column: str) -> str | None:
+    """The phase in which a `phase2_x` column arose, or None for any other column."""
+    match = _AROSE_IN.match(column)
+    return PHASES[int(match[1]) - 1] if match else None
+
+
+def phase_number(phase: pd.Series) -> pd.Series:
+    """Stages as numbers: 0 for preclinical, 1 to 3 for the phases, 4 and 5 beyond them, NaN where unknown."""
+    return phase.map({stage: float(number) for number, stage in enumerate(STAGES)}).astype(float)
+
+
+def feature_columns(rows: pd.DataFrame) -> list[str]:
+    """The columns that describe a project, beside its identity, state, categories and dates."""
+    reserved = {*IDENTITY, *CATEGORIES, *STATE}
+    return [name for name in rows if name not in reserved and not pd.api.types.is_datetime64_any_dtype(rows[name])]
+
+
+def category_columns(rows: pd.DataFrame) -> list[str]:
+    """The categories that the table has."""
+    return [name for name in CATEGORIES if name in rows]
+
+
+def members(category: pd.Series) -> pd.Series:
+    """One entry for each value of a category, under the index of its row. Missing values are left out."""
+    return category.dropna().str.split(SEPARATOR, regex=False).explode().astype("str")
+
+
+def is_decided(rows: pd.DataFrame) -> pd.Series:
+    """Which rows have passed or failed a clinical phase."""
+    return rows["phase"].isin(PHASES) & (rows["status"] != ONGOING)
+
+
+def is_ongoing(rows: pd.DataFrame) -> pd.Series:
+    """Which rows are running in a clinical phase."""
+    return rows["phase"].isin(PHASES) & (rows["status"] == ONGOING)
+
+
+def outcomes(rows: pd.DataFrame) -> pd.Series:
+    """1 where the row's phase was passed, else 0."""
+    return (rows["status"] == SUCCEEDED).astype(int)
+
+
+def latest_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each project's row for its most advanced phase."""
+    order = phase_number(rows["phase"]).fillna(-1).argsort(kind="stable")
+    return rows.iloc[order].drop_duplicates("project_id", keep="last").sort_index()

@@ -1,0 +1,9 @@
+"""The two ways in which Phasebook says no."""
+
+
+class InputError(ValueError):
+    """A file, setting or argument is at fault. The message names the cause; the command line prints it and exits."""
+
+
+class UnsupportedError(Exception):
+    """The table is sound but cannot support one analysis. The book prints the message in that analysis's place."""

@@ -1,0 +1,14 @@
+"""Settings for the table's past and for the models that learn from it."""
+
+from pathlib import Path
+from typing import Literal
+
+from analysis.settings.base import Group
+
+
+class HistorySettings(Group):
+    snapshots: dict[str, Path] = {}
+    """Earlier exports of the table, by the date on which each was taken."""
+
+    unphased_stops: Literal["failed", "excluded"] = "failed"
+    """How to count a project that was on-going at a cut-off and later stopped in a phase that is not given."""

@@ -1,0 +1,39 @@
+"""Fixtures for all tests."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skip a test whose need is not met, except in CI, where every need must be."""
+
+    def check(available, reason):
+        if not available:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        return available
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def public_data(require):
+    """The folder that holds the public Pharmaprojects files."""
+    return Path(require(os.environ.get("PHASEBOOK_DATA_DIR"), "PHASEBOOK_DATA_DIR does not name the public data"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_dir(tmp_path_factory):
+    """Tests never touch the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("cache")
+        patch.setenv("PHASEBOOK_CACHE_DIR", str(folder))
+        yield folder
