@@ -1,0 +1,1 @@
+"""DataFrame in, figure or table out. Nothing here fits a model."""
