@@ -1,0 +1,1 @@
+"""The learners, the two baselines, and the forecasters."""

@@ -1,0 +1,1 @@
+"""How well the models predict, and whether that result can be trusted."""
