@@ -1,13 +1,58 @@
 """Settings that say how a user's file is read."""
 
-from typing import Literal
+from datetime import date
+from typing import Annotated, Any, Literal
 
-from analysis.settings.base import Group
+from pydantic import BeforeValidator, StringConstraints
+
+from analysis.settings.base import Group, listed
+
+
+def _as_text(value: Any) -> Any:
+    """YAML makes a number of `2024` and a truth value of `yes`. In a table they are text like any other."""
+    return str(value) if isinstance(value, int | float) else value
+
+
+Text = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_text)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 
 
 class ReadingSettings(Group):
-    columns: dict[str, str] = {}
+    sheet: Text | None = None
+    """The sheet of a workbook, where several hold projects."""
+
+    encoding: Text | None = None
+    """The encoding of a text file, such as `cp1250`, where it is not recognised."""
+
+    columns: dict[Text, Text] = {}
     """Phasebook's column name mapped to the file's header, where the header is not recognised."""
+
+    phase_values: dict[Text, Text] = {}
+    """A value of the phase column mapped to `preclinical`, `I`, `II`, `III`, `filed`, `approved` or `skip`."""
+
+    status_values: dict[Text, Text] = {}
+    """A value of the status column mapped to `ongoing`, `failed`, `succeeded` or `skip`."""
+
+    one_row_per: Literal["project", "phase"] | None = None
+    """`project`: a row implies that earlier phases were passed. `phase`: a row is one trial or phase attempt."""
+
+    date_order: Literal["day-first", "month-first"] | None = None
+    """How to read 01/02/2024 in a column that cannot settle it."""
+
+    decimal: Literal["point", "comma"] | None = None
+    """How to read 1.234 and 1,234 in a file that cannot settle it."""
+
+    separators: tuple[Text, ...] = (";", "\n")
+    """What stands between several companies, mechanisms or other categories in one cell."""
+
+    missing_values: Texts = ()
+    """Further spellings of a blank cell."""
+
+    text_columns: Texts = ()
+    """Features to read as categories, whatever their values look like."""
+
+    known_at: date | None = None
+    """The day on which the file was exported. Unless given, the latest start or outcome in it."""
 
     phase3_ends_at: Literal["filing", "approval"] = "filing"
     """What counts as passing phase III in a file of your own."""
