@@ -1,0 +1,87 @@
+"""Run chains and keep their trees."""
+
+import joblib
+import numpy as np
+from scipy.special import ndtri
+
+from analysis.bart.jit import entry
+from analysis.bart.posterior import SPLIT, Posterior
+from analysis.bart.prior import leaf_variance
+from analysis.bart.rowsets import WORD, all_rows
+from analysis.bart.rules import find_rules, rows_sent_right
+from analysis.bart.step import Model, State, sweep
+from analysis.bart.trees import LEAF, N_NODES, ROOT, following, plant, tree_of
+
+_BATCH = 100  # draws between returns to Python, where an interrupt is heard
+
+
+def sample(
+    X: np.ndarray,
+    y: np.ndarray,
+    *,
+    n_trees: int,
+    n_burn: int,
+    n_draws: int,
+    thin: int,
+    seeds: list[np.random.SeedSequence],
+    n_jobs: int | None,
+) -> Posterior:
+    """Run one chain for each seed on `X[n_rows, n_features]` and boolean `y[n_rows]`."""
+    rules, variables = find_rules(X)
+    sign = np.where(y, 1, -1).astype(np.float32)
+    model = Model(sign, rows_sent_right(rules, X), variables, n_trees, leaf_variance(n_trees), float(ndtri(y.mean())))
+    chains = joblib.Parallel(n_jobs, require="sharedmem")(
+        joblib.delayed(run_chain)(model, start(model), n_burn, n_draws, thin, np.random.default_rng(seed))
+        for seed in seeds
+    )
+    return Posterior.gather(rules, X.shape[1], [batch for chain in chains for batch in chain])
+
+
+def start(model: Model) -> State:
+    rows = all_rows(model.sign.size)
+    latent = np.full(rows.size * WORD, model.offset, np.float32)
+    return State(plant(model.n_trees + 1, rows), latent, np.zeros_like(latent))
+
+
+def run_chain(
+    model: Model, state: State, n_burn: int, n_draws: int, thin: int, rng: np.random.Generator
+) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Advance `state`, and return batches of draws: their intercepts, their numbers of splits, and the splits."""
+    splits = np.empty(_BATCH * model.n_trees * N_NODES // 2, SPLIT)
+
+    def advance(count: int, n_sweeps: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        intercept, n_splits = np.empty(count, np.float32), np.empty(count, np.int64)
+        _advance(model, state, n_sweeps, rng, intercept, n_splits, splits)
+        return intercept, n_splits, splits[: n_splits.sum()].copy()
+
+    advance(1, n_burn)
+    return [advance(min(_BATCH, n_draws - done), thin) for done in range(0, n_draws, _BATCH)]
+
+
+@entry
+def _advance(
+    model: Model,
+    state: State,
+    n_sweeps: int,
+    rng: np.random.Generator,
+    intercept: np.ndarray,
+    n_splits: np.ndarray,
+    splits: np.ndarray,
+) -> None:
+    """Record a draw after every `n_sweeps` sweeps until `intercept` is full."""
+    end = 0
+    for draw in range(intercept.size):
+        for _ in range(n_sweeps):
+            sweep(model, state, rng)
+        begin, level = end, model.offset
+        for index in range(model.n_trees):
+            tree, node = tree_of(state.forest, index), ROOT
+            level += tree.value[ROOT]
+            while node:
+                if tree.rule[node] != LEAF:
+                    split = splits[end]
+                    split.node, split.rule = node, tree.rule[node]
+                    split.step = tree.value[2 * node + 1] - tree.value[node]
+                    end += 1
+                node = following(tree.rule, node, ROOT)
+        intercept[draw], n_splits[draw] = level, end - begin

@@ -1,0 +1,129 @@
+"""BART as a scikit-learn classifier."""
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state, check_scalar, gen_batches
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from analysis.bart import chain, importance
+
+INFERENCE: dict[str, Any] = {"n_chains": 4, "n_burn": 500, "n_draws": 250, "thin": 10}
+"""Settings for importances, intervals and forecasts. The defaults are enough only to rank rows."""
+
+_BLOCK = 1024  # rows predicted at a time
+
+
+class BartClassifier(ClassifierMixin, BaseEstimator):
+    """Probit Bayesian additive regression trees for two classes. Features may hold NaN.
+
+    Parameters
+    ----------
+    n_trees : Trees in the sum.
+    n_burn : Sweeps that each chain discards at its start.
+    n_draws : Draws that each chain keeps.
+    n_chains : Independent chains.
+    random_state : Seed. One seed gives one result, whatever `n_jobs` is.
+    n_jobs : Threads on which the chains run. None is one, and -1 is one for each core.
+    engine : "numba" is this package's sampler. "pymc" is PyMC-BART, which has its own priors and is far slower.
+    thin : Sweeps for each kept draw.
+
+    Examples
+    --------
+    >>> X = np.array([[0.0], [1.0], [np.nan]]).repeat(30, axis=0)
+    >>> model = BartClassifier().fit(X, np.isnan(X[:, 0]))
+    >>> model.predict([[1.0], [np.nan]])
+    array([False,  True])
+    >>> model.predict_draws([[1.0], [np.nan]]).shape
+    (1000, 2)
+    """
+
+    def __init__(
+        self,
+        n_trees: int = 50,
+        n_burn: int = 250,
+        n_draws: int = 1000,
+        n_chains: int = 1,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+        engine: Literal["numba", "pymc"] = "numba",
+        thin: int = 1,
+    ) -> None:
+        self.n_trees = n_trees
+        self.n_burn = n_burn
+        self.n_draws = n_draws
+        self.n_chains = n_chains
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.engine = engine
+        self.thin = thin
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Sample the posterior given `X[n_rows, n_features]` and `y[n_rows]`."""
+        for name, least in {"n_trees": 1, "n_burn": 0, "n_draws": 1, "n_chains": 1, "thin": 1}.items():
+            check_scalar(getattr(self, name), name, Integral, min_val=least)
+        if self.engine not in ("numba", "pymc"):
+            raise ValueError(f"engine must be 'numba' or 'pymc', not {self.engine!r}.")
+        features, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
+        check_classification_targets(labels)
+        classes = np.unique(labels)
+        if classes.size == 1:
+            raise ValueError(f"BART needs two classes to learn from, but y has one class: every label is {classes[0]}.")
+        if classes.size > 2:
+            raise ValueError(f"Only binary classification is supported, but y has {classes.size} classes.")
+        entropy = check_random_state(self.random_state).randint(2**32, size=4, dtype=np.uint32)
+        self.posterior_ = chain.sample(
+            features,
+            labels == classes[1],
+            n_trees=int(self.n_trees),
+            n_burn=int(self.n_burn),
+            n_draws=int(self.n_draws),
+            thin=int(self.thin),
+            seeds=np.random.SeedSequence(entropy).spawn(self.n_chains),
+            n_jobs=self.n_jobs,
+        )
+        self.classes_ = classes
+        return self
+
+    def predict_draws(self, X: ArrayLike) -> np.ndarray:
+        """Posterior draws of the probability of `classes_[1]`, as `[n_chains * n_draws, n_rows]`, chain by chain."""
+        return np.concatenate(list(self._blocks_of_draws(X)), axis=1, dtype=np.float64)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The posterior mean probability of each class, as `[n_rows, 2]`."""
+        mean = np.concatenate([draws.mean(axis=0, dtype=np.float64) for draws in self._blocks_of_draws(X)])
+        return np.column_stack([1 - mean, mean])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The more probable class of each row."""
+        choice = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[choice]
+
+    @property
+    def inclusion_proportions_(self) -> np.ndarray:
+        """Each feature's share of the splits in all kept trees, as `[n_features]`."""
+        check_is_fitted(self)
+        _, feature = self.posterior_.split_features()
+        return importance.inclusion_proportions(feature, self.n_features_in_)
+
+    @property
+    def interactions_(self) -> np.ndarray:
+        """How often two features split on one path, as a symmetric `[n_features, n_features]` of shares of all pairs."""
+        check_is_fitted(self)
+        return importance.interactions(*self.posterior_.split_features(), self.n_features_in_)
+
+    def _blocks_of_draws(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        check_is_fitted(self)
+        features = validate_data(self, X, reset=False, dtype=np.float64, ensure_all_finite="allow-nan")
+        return (self.posterior_.draws(features[block]) for block in gen_batches(len(features), _BLOCK))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.classifier_tags.multi_class = False
+        return tags

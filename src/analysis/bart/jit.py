@@ -1,0 +1,24 @@
+"""How this package is compiled."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+
+# Compiled code allocates nothing, so it can do without numba's reference counts, which cost more than small steps do.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that only compiled code calls."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def entry(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # numba names its cache file after the function and overlooks changes in the modules that the function calls.
+    function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:12]
+    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)

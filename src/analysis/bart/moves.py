@@ -1,0 +1,117 @@
+"""Metropolis-Hastings moves on one tree's rules, with its leaf values integrated out.
+
+A move edits `trial`, a copy of the rules. It returns the top of the subtree that it changed, and the probability of
+proposing the way back over that of the way there: 0 if it has nothing to propose.
+"""
+
+import math
+
+import numpy as np
+
+from analysis.bart.jit import kernel
+from analysis.bart.prior import draw_rule, open_weight, rule_probability, subtree_probability
+from analysis.bart.rules import Variables
+from analysis.bart.trees import LEAF, ROOT, Tree, copy_node, following, graft, route
+
+
+@kernel
+def try_move(
+    tree: Tree,
+    trial: Tree,
+    variables: Variables,
+    sent_right: np.ndarray,
+    residual: np.ndarray,
+    leaf_variance: float,
+    rng: np.random.Generator,
+) -> None:
+    """Propose one move, and make it if it is accepted."""
+    graft(tree.rule, ROOT, trial.rule, ROOT)
+    choice = rng.random()
+    if choice < 0.4:
+        top, odds = _insert(tree.rule, trial.rule, variables, rng)
+    elif choice < 0.8:
+        top, odds = _remove(tree.rule, trial.rule, variables, rng)
+    else:
+        top, odds = _change(tree.rule, trial.rule, variables, rng)
+    if odds:
+        odds *= subtree_probability(variables, trial.rule, top) / subtree_probability(variables, tree.rule, top)
+    if not odds:
+        return
+    copy_node(tree, trial, top)
+    route(trial, top, sent_right, residual)
+    gain = _log_likelihood(trial, top, leaf_variance) - _log_likelihood(tree, top, leaf_variance)
+    if rng.random() < odds * math.exp(gain):
+        node = top
+        while node:
+            tree.rule[node] = trial.rule[node]
+            copy_node(trial, tree, node)
+            node = following(trial.rule, node, top)
+
+
+@kernel
+def _insert(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.random.Generator) -> tuple[int, float]:
+    """Put a new split above any node, with a new leaf on its other side. Above a leaf, this is BART's *grow*."""
+    n_splits = _count_splits(rule)
+    node = _pick(rule, 2 * n_splits + 1, np.int64(0), rng)
+    side = int(rng.random() < 0.5)
+    if not (open_weight(variables, rule, node) and graft(rule, node, trial, 2 * node + side)):
+        return node, 0.0
+    trial[node] = draw_rule(variables, rule, node, rng)
+    trial[2 * node + 1 - side] = LEAF
+    return node, 2 * (2 * n_splits + 1) / ((n_splits + 2) * rule_probability(variables, trial, node))
+
+
+@kernel
+def _remove(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.random.Generator) -> tuple[int, float]:
+    """Take out a leaf, and put its sibling in their parent's place. If the sibling is a leaf, this is *prune*."""
+    n_splits = _count_splits(rule)
+    if not n_splits:
+        return ROOT, 0.0
+    leaf = _pick(rule, n_splits + 1, np.int64(1), rng)
+    node = leaf >> 1
+    graft(rule, leaf ^ 1, trial, node)
+    return node, (n_splits + 1) * rule_probability(variables, rule, node) / (2 * (2 * n_splits - 1))
+
+
+@kernel
+def _change(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.random.Generator) -> tuple[int, float]:
+    """Give a split a new rule from the prior."""
+    n_splits = _count_splits(rule)
+    if not n_splits:
+        return ROOT, 0.0
+    node = _pick(rule, n_splits, np.int64(2), rng)
+    trial[node] = draw_rule(variables, rule, node, rng)
+    return node, rule_probability(variables, rule, node) / rule_probability(variables, trial, node)
+
+
+@kernel
+def _count_splits(rule: np.ndarray) -> int:
+    count, node = 0, ROOT
+    while node:
+        count += rule[node] != LEAF
+        node = following(rule, node, ROOT)
+    return count
+
+
+@kernel
+def _pick(rule: np.ndarray, count: int, kind: int, rng: np.random.Generator) -> int:
+    skip, node = int(rng.random() * count), ROOT
+    while True:
+        if kind == 0 or (kind == 1) == (rule[node] == LEAF):
+            if not skip:
+                return node
+            skip -= 1
+        node = following(rule, node, ROOT)
+
+
+@kernel
+def _log_likelihood(tree: Tree, top: int, leaf_variance: float) -> float:
+    """The marginal log likelihood of the subtree's rows, less the terms that no move changes."""
+    fit, spread, node = 0.0, 1.0, top
+    while node:
+        if tree.rule[node] == LEAF:
+            shrinkage = 1 + tree.size[node] * leaf_variance
+            fit += leaf_variance * tree.total[node] ** 2 / shrinkage
+            spread *= shrinkage
+        node = following(tree.rule, node, top)
+    return (fit - math.log(spread)) / 2

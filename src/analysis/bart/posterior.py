@@ -1,0 +1,71 @@
+"""The kept trees, and predictions from them.
+
+A draw is an intercept and a list of splits, tree after tree, parents first. A row's score is the intercept plus the
+`step` of each split that it reaches and leaves to the right.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from analysis.bart import normal
+from analysis.bart.jit import entry
+from analysis.bart.rowsets import WORD, shift, split
+from analysis.bart.rules import Rules, rows_sent_right
+from analysis.bart.trees import N_NODES, ROOT
+
+SPLIT = np.dtype([("rule", np.int32), ("step", np.float32), ("node", np.uint8)])
+
+
+@dataclass(frozen=True)
+class Posterior:
+    rules: Rules
+    n_features: int
+    intercept: np.ndarray  # [n_draws]
+    n_splits: np.ndarray  # [n_draws]
+    splits: np.ndarray  # [n_splits.sum()] of SPLIT
+
+    @classmethod
+    def gather(cls, rules: Rules, n_features: int, batches: list[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> Self:
+        """Join batches of draws, and keep only the rules that they use."""
+        intercept, n_splits, splits = map(np.concatenate, zip(*batches, strict=True))
+        used = np.bincount(splits["rule"], minlength=rules.feature.size) > 0
+        splits["rule"] = (used.cumsum() - 1)[splits["rule"]]
+        return cls(Rules(*(field[used] for field in rules)), n_features, intercept, n_splits, splits)
+
+    def draws(self, X: np.ndarray) -> np.ndarray:
+        """Each draw's probability for each row of `X[n_rows, n_features]`, as `[n_draws, n_rows]`."""
+        sent_right = rows_sent_right(self.rules, X)
+        rows = np.empty((N_NODES, sent_right.shape[1]), sent_right.dtype)
+        rows[ROOT] = np.iinfo(rows.dtype).max
+        draws = np.empty((self.intercept.size, rows.shape[1] * WORD), np.float32)
+        _predict(self.intercept, self.n_splits, self.splits, sent_right, rows, draws)
+        return draws[:, : len(X)]
+
+    def split_features(self) -> tuple[np.ndarray, np.ndarray]:
+        """The node and the feature of each split."""
+        return self.splits["node"], self.rules.feature[self.splits["rule"]]
+
+
+@entry
+def _predict(
+    intercept: np.ndarray,
+    n_splits: np.ndarray,
+    splits: np.ndarray,
+    sent_right: np.ndarray,
+    rows: np.ndarray,
+    draws: np.ndarray,
+) -> None:
+    end = 0
+    for draw in range(intercept.size):
+        scores = draws[draw]
+        for row in range(scores.size):
+            scores[row] = intercept[draw]
+        for index in range(end, end + n_splits[draw]):
+            node = np.int64(splits[index].node)
+            split(rows[node], sent_right[splits[index].rule], rows[2 * node], rows[2 * node + 1])
+            shift(rows[2 * node + 1], scores, splits[index].step, 0.0)
+        end += n_splits[draw]
+        for row in range(scores.size):
+            scores[row] = normal.cdf(scores[row])
