@@ -60,13 +60,16 @@ def banner(table: ProjectTable, settings: Settings) -> Markup:
     parameters = {"preset": settings.preset, "repeats": settings.repeats, "seed": settings.seed} | chosen(settings)
     facts = [
         inline("**{name}**, {n:,} projects", name=table.source.name, n=table.rows["project_id"].nunique()),
-        *(inline("{name} `{value}`", name=n, value=_brief(v)) for n, v in parameters.items() if n != "data"),
+        *(inline("{name} `{value}`", name=n, value=brief(v)) for n, v in parameters.items() if n != "data"),
     ]
     label = inline('<span class="pb-simulated">Simulated data: no real drug or company</span> ')
     return (label if table.source.simulated else Markup()) + Markup(" · ").join(facts)
 
 
-def _brief(value: Any) -> str:
+def brief(value: Any) -> str:
+    """A setting's value in a few words."""
+    if value is None or value == []:
+        return "none"
     if isinstance(value, dict):
         return f"{len(value)} given"  # the command at the foot of the page spells them out
     return ", ".join(map(str, value)) if isinstance(value, list) else as_typed(value)

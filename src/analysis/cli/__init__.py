@@ -1,0 +1,145 @@
+"""The `phasebook` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analysis.errors import InputError, UnsupportedError
+from analysis.publish import BuildError
+
+app = typer.Typer(
+    help="Predict which drug projects will pass phase I, II and III, and test how much of that is foresight.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Data = Annotated[str | None, typer.Option(metavar="SOURCE", help="simulated (the default), pharmaprojects or a file.")]
+Preset = Annotated[str | None, typer.Option(metavar="NAME", help="quick (the default), or paper: the full protocol.")]
+Pairs = Annotated[
+    list[tuple[str, str]] | None,
+    typer.Option("-p", "--parameter", metavar="NAME VALUE", help="A setting. `phasebook chapters` lists them."),
+]
+SettingsFile = Annotated[Path | None, typer.Option("-f", "--file", metavar="study.yml", help="Settings in a file.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes. All cores unless given.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Fit on this Dask cluster, which gets the data.")
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The book's folder.")]
+Notebook = Annotated[str, typer.Argument(metavar="CHAPTER|PATH", help="A chapter's name, or a notebook file.")]
+
+
+def main() -> None:
+    """Run the command line. A fault in the input or in a notebook is one message, not a traceback."""
+    try:
+        app()
+    except (InputError, UnsupportedError, BuildError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+@app.command()
+def build(
+    data: Data = None,
+    preset: Preset = None,
+    pairs: Pairs = None,
+    file: SettingsFile = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    out: Out = Path("_build"),
+) -> None:
+    """Run every chapter, then write the HTML."""
+    from analysis.cli import arguments, books
+
+    settings = arguments.read_settings(file, pairs or [], data=data, preset=preset, jobs=jobs, scheduler=scheduler)
+    books.build(settings, out)
+
+
+@app.command()
+def run(
+    notebook: Notebook,
+    data: Data = None,
+    preset: Preset = None,
+    pairs: Pairs = None,
+    file: SettingsFile = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    out: Out = Path("_build"),
+) -> None:
+    """Run one chapter or a forked notebook, then refresh the HTML."""
+    from analysis.cli import books
+
+    books.run(notebook, file, pairs or [], out, data=data, preset=preset, jobs=jobs, scheduler=scheduler)
+
+
+@app.command()
+def fork(
+    notebook: Notebook,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="The new .ipynb or .py file.")],
+    data: Data = None,
+    preset: Preset = None,
+    pairs: Pairs = None,
+    file: SettingsFile = None,
+) -> None:
+    """Copy a chapter to edit. The copy remembers its settings."""
+    from analysis.cli import arguments
+    from analysis.publish import notebooks
+    from analysis.publish.sources import Sources
+
+    source = Sources.installed().find(notebook)
+    settings = arguments.read_settings(file, pairs or [], data=data, preset=preset)
+    arguments.require_files(settings)
+    notebooks.fork(source, path, notebooks.given(settings))
+    print(f"Wrote {path}. Open it in JupyterLab, or add it to the book with `phasebook run`.")
+
+
+@app.command()
+def chapters() -> None:
+    """List the chapters, with their parameters and defaults."""
+    from analysis.cli import listing
+
+    listing.show()
+
+
+@app.command()
+def example(path: Annotated[Path, typer.Argument(metavar="FILE", help="A new .csv or .xlsx file.")]) -> None:
+    """Write the simulated table, as a template for your own."""
+    from analysis.cli import files
+
+    files.example(path)
+
+
+@app.command()
+def check(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A project table.")],
+    pairs: Pairs = None,
+    file: SettingsFile = None,
+    write: Annotated[Path | None, typer.Option(metavar="study.yml", help="Write a settings file to edit.")] = None,
+) -> None:
+    """Show how a file is read: columns, outcomes, rows left out."""
+    from analysis.cli import arguments, files
+
+    files.check(arguments.read_settings(file, pairs or [], data=str(path)), write)
+
+
+@app.command()
+def forecast(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .csv or .xlsx file to write.")],
+    assets: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Projects to score, in place of the table's on-going ones.")
+    ] = None,
+    data: Data = None,
+    preset: Preset = None,
+    pairs: Pairs = None,
+    file: SettingsFile = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Write the forecasts alone, with no book."""
+    from analysis.cli import arguments, files
+
+    settings = arguments.read_settings(file, pairs or [], data=data, preset=preset, jobs=jobs, scheduler=scheduler)
+    files.forecast(settings, assets, out)

@@ -1,0 +1,106 @@
+"""From `-p NAME VALUE` and `study.yml` to validated settings, and the checks that come before any work."""
+
+import ast
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import yaml
+
+from analysis.errors import InputError
+from analysis.publish.sources import BUILT_IN_DATA, input_files
+from analysis.settings import Settings, suggest
+from analysis.workers import connect
+
+if TYPE_CHECKING:
+    from analysis.data.table import ProjectTable
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves `007`, `No` and `2018-01-01` as typed. The settings model knows which of them are numbers."""
+
+    yaml_implicit_resolvers: dict[Any, Any] = {}
+
+
+_TextLoader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile("^(~|null|)$"), ["~", "n", ""])
+
+
+def read_settings(file: Path | None, pairs: list[tuple[str, str]], **flags: Any) -> Settings:
+    """The file's settings, overridden by `-p` and then by flags such as `--data`, with every path made absolute."""
+    from_file = _read_file(file) if file else {}
+    typed = {name: _value(name, text) for name, text in pairs}
+    typed |= {name: value for name, value in flags.items() if value is not None}
+    settings = Settings.parse(from_file | typed)
+    anchored = {}
+    for name in settings.model_fields_set:
+        folder = file.absolute().parent if file and name not in typed else Path.cwd()
+        value = getattr(settings, name)
+        if name == "data" and value not in BUILT_IN_DATA:
+            anchored[name] = str(_anchor(Path(value), folder))
+        else:
+            anchored[name] = _anchor(value, folder)
+    return settings.model_copy(update=anchored)
+
+
+def split_own(
+    pairs: list[tuple[str, str]], declared: dict[str, ast.expr]
+) -> tuple[list[tuple[str, str]], dict[str, Any]]:
+    """Part the settings from the parameters that only a fork declares. Those are YAML, unless the default is text."""
+    known = [*Settings.model_fields, *declared]
+    own = {}
+    for name, text in pairs:
+        if name not in known:
+            raise InputError(f"There is no setting or parameter called {name!r}.{suggest(name, known)}")
+        if name not in Settings.model_fields:
+            default = declared[name]
+            is_text = isinstance(default, ast.Constant) and isinstance(default.value, str)
+            own[name] = text if is_text else _load(text, f"Parameter {name!r}", yaml.SafeLoader)
+    return [(name, text) for name, text in pairs if name not in own], own
+
+
+def require_file(path: Path) -> Path:
+    if not path.is_file():
+        raise InputError(f"There is no file at {path}.")
+    return path
+
+
+def require_files(settings: Settings) -> list[Path]:
+    return [require_file(path) for path in input_files(settings)]
+
+
+def require_project(settings: Settings, table: "ProjectTable") -> None:
+    """The portfolio chapter would find this out too, but only after all the others have run."""
+    if settings.project is not None and settings.project not in set(table.ongoing()["project_id"]):
+        raise InputError(f"Setting 'project' cannot be {settings.project!r}: no on-going project has that identifier.")
+
+
+def require_cluster(settings: Settings) -> None:
+    if settings.scheduler:
+        connect(settings.scheduler)
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    values = _load(require_file(file).read_bytes(), str(file)) or {}
+    if not isinstance(values, dict):
+        raise InputError(f"{file} should hold one `name: value` line for each setting.")
+    return {str(name): value for name, value in values.items() if value is not None}
+
+
+def _value(name: str, text: str) -> Any:
+    """A list or mapping may be written as YAML or JSON, but a setting that holds text takes it as typed."""
+    annotation = Settings.model_fields[name].annotation if name in Settings.model_fields else str
+    holds_text = annotation in (str, Path) or set(get_args(annotation)) in ({str, type(None)}, {Path, type(None)})
+    return _load(text, f"Setting {name!r}") if not holds_text and text.startswith(("[", "{", "null")) else text
+
+
+def _load(text: str | bytes, subject: str, loader: type[yaml.SafeLoader] = _TextLoader) -> Any:
+    try:
+        return yaml.load(text, loader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{subject} is not valid YAML: {error}") from None
+
+
+def _anchor(value: Any, folder: Path) -> Any:
+    if isinstance(value, dict):
+        return {key: _anchor(item, folder) for key, item in value.items()}
+    return folder / value.expanduser() if isinstance(value, Path) else value

@@ -1,0 +1,125 @@
+"""Run chapters or a fork, and refresh the book."""
+
+import re
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import Any, Protocol
+
+from analysis.cache import Cache
+from analysis.data.table import ProjectTable
+from analysis.exhibits import provenance
+from analysis.publish import notebooks, site
+from analysis.publish.folder import OutputFolder, digest
+from analysis.publish.kernel import Kernel
+from analysis.publish.pages import Executed
+from analysis.publish.sources import PACKAGE, Sources, input_files
+from analysis.settings import Settings
+
+_SPHINX_PAGES = ("index", "genindex", "search")
+_DRAWING_LIBRARIES = ("matplotlib", "seaborn", "itables")
+
+
+class Reporter(Protocol):
+    """Whoever follows a build."""
+
+    def step(self, label: str) -> AbstractContextManager[None]: ...
+    def advance(self, title: str, done: int, total: int) -> None: ...
+    def tell(self, message: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Book:
+    """The book in the folder `out`. Pages that a run leaves alone stay, and are marked if they are out of step."""
+
+    out: Path
+    reporter: Reporter
+    sources: Sources = field(default_factory=Sources.installed)
+
+    def run_chapters(self, names: list[str], table: ProjectTable, settings: Settings) -> None:
+        """Execute those of the chapters whose source, code, data or settings have changed, and compile the book."""
+        folder, cache = self._folder(), Cache()
+        inputs = _inputs(table, settings)
+        with folder.locked():
+            _claim(folder, names)
+            pages = self._kept(settings)
+            with Kernel(folder.scratch, self.reporter.advance) as kernel:
+                for number, name in enumerate(names, start=1):
+                    source = self.sources.find(name)
+                    key = ("chapter", name, digest(source), inputs)
+                    with self.reporter.step(f"[{number}/{len(names)}] {name}"):
+                        try:
+                            notebook = cache[key]
+                        except KeyError:
+                            notebook = cache[key] = kernel.execute(
+                                name, notebooks.read(source), notebooks.given(settings)
+                            )
+                    pages[name] = self._reported(Executed(name, notebook, [name]))
+            self._publish(folder, pages, provenance.record(table, settings))
+
+    def run_fork(self, source: Path, settings: Settings, own: dict[str, Any]) -> str:
+        """Execute a notebook in its own folder, add it to the book, and return its page's name.
+
+        It always runs, because it may read anything. `own` holds the parameters that are no settings.
+        """
+        folder = self._folder()
+        builtin = source in self.sources.notebooks().values()
+        target = [source.stem if builtin else str(source)]
+        for name, value in own.items():
+            target += ["-p", name, provenance.as_typed(value)]
+        with folder.locked():
+            pages = self._kept(settings)
+            name = self._name_for(source, target[0], pages)
+            _claim(folder, [name])
+            with (
+                Kernel(folder.scratch if builtin else source.parent, self.reporter.advance) as kernel,
+                self.reporter.step(source.name),
+            ):
+                notebook = kernel.execute(source.name, notebooks.read(source), notebooks.given(settings) | own)
+            pages[name] = self._reported(Executed(name, notebook, target))
+            # A fork is a side question: where it differs from the chapters, it is the one to be marked.
+            has_chapters = pages.keys() & set(self.sources.chapters())
+            self._publish(folder, pages, site.latest_run(self.out) if has_chapters else pages[name].record)
+        return name
+
+    def _folder(self) -> OutputFolder:
+        return OutputFolder(self.out.absolute(), self.reporter.tell)
+
+    def _kept(self, settings: Settings) -> dict[str, Executed]:
+        return site.kept_pages(self.out)
+
+    def _name_for(self, source: Path, target: str, pages: dict[str, Executed]) -> str:
+        """The file's own name, numbered if another page has it."""
+        taken = {*self.sources.pages(), *_SPHINX_PAGES, *(n for n, page in pages.items() if page.target[0] != target)}
+        stem = re.sub(r"\W+", "-", source.stem.lower()).strip("-_") or "notebook"
+        names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        return next(name for name in names if name not in taken)
+
+    def _reported(self, page: Executed) -> Executed:
+        if page.warnings:
+            self.reporter.tell(f"{page.name} warned:\n{page.warnings}")
+        return page
+
+    def _publish(self, folder: OutputFolder, pages: dict[str, Executed], latest: dict[str, Any] | None) -> None:
+        options = [] if self.out == Path("_build") else ["--out", str(self.out)]
+        with self.reporter.step("HTML"):
+            warnings = site.write(self.sources, pages, latest, folder, options)
+            folder.publish()
+        if warnings:
+            self.reporter.tell(f"Jupyter Book warned:\n{warnings}")
+        if stale := [name for name, page in pages.items() if page.differences(latest)]:
+            self.reporter.tell(f"Marked as not from the latest run: {', '.join(sorted(stale))}")
+
+
+def _inputs(table: ProjectTable, settings: Settings) -> tuple[object, ...]:
+    """All that can change a chapter's page, beside its own source."""
+    code = sorted(path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    files = [digest(path) for path in [*code, *input_files(settings)]]
+    return provenance.record(table, settings), table.source, files, [version(name) for name in _DRAWING_LIBRARIES]
+
+
+def _claim(folder: OutputFolder, names: list[str]) -> None:
+    """Find the likeliest clashes before any work is done. `publish` checks every file."""
+    folder.claim(["run.json", "html/index.html", *(f"notebooks/{name}.ipynb" for name in names)])
