@@ -1,0 +1,1 @@
+"""What will become of the projects that are running now, and what to do about it."""

@@ -1,0 +1,48 @@
+"""Published figures: the literature's phase success rates, and the paper's own results for its pipeline."""
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.labels import Phase3End
+from analysis.data.schema import PHASES
+
+OVERALL = "Overall"
+
+# The first four as tabled by Wong, Siah and Lo (2019), the last from Informa's summary. Rates to filing, and the last
+# study's rates for phases I and III, are second-hand; each row multiplies out to its study's published overall rate.
+STUDIES = pd.DataFrame(
+    [
+        ("DiMasi et al. 2010", 0.710, 0.450, np.nan, 0.600, 1316, "drugs"),
+        ("Hay et al. 2014", 0.645, 0.324, 0.601, 0.500, 5820, "drugs"),
+        ("Thomas et al. (BIO) 2016", 0.632, 0.307, 0.581, 0.496, 9985, "transitions"),
+        ("Wong, Siah and Lo 2019", 0.664, 0.583, np.nan, 0.590, 15102, "drugs"),
+        ("BIO, Informa and QLS 2021", 0.520, 0.289, 0.578, 0.524, 12728, "transitions"),
+    ],
+    columns=["study", "I", "II", "III_to_filing", "III_to_approval", "size", "unit"],
+)
+
+PAPER_PIPELINE = {"completion": 0.159, "literature": 0.147, "approvals_change": 0.082, "cost_change": -0.039}
+
+PAPER_UPLIFTS = pd.DataFrame(
+    [
+        (attribute, phase, points)
+        for attribute, uplifts in {
+            "orphan": (27, 7),
+            "expedited": (21, 14),
+            "mechanism:elsewhere": (17, 13),
+            "molecule:elsewhere": (22, 22),
+            "cost:high": (14, 3),
+        }.items()
+        for phase, points in zip(("II", "III"), uplifts, strict=True)
+    ],
+    columns=["attribute", "phase", "published"],
+)
+
+
+def literature_rates(phase3_ends_at: Phase3End) -> pd.DataFrame:
+    """For each phase and overall: the studies' `mean`, weighted by size, and their `lowest` and `highest` rate."""
+    rates = STUDIES.rename(columns={f"III_to_{phase3_ends_at}": "III"})[list(PHASES)]
+    mean = rates.mul(STUDIES["size"], axis=0).sum() / rates.notna().mul(STUDIES["size"], axis=0).sum()
+    mean[OVERALL] = mean.prod()
+    rates[OVERALL] = rates.prod(axis=1, skipna=False)
+    return pd.DataFrame({"mean": mean, "lowest": rates.min(), "highest": rates.max()}).rename_axis("phase")
