@@ -53,9 +53,10 @@ def write(
         nbformat.write(notebook, stage / f"{name}.ipynb")
         _keep(page, out.draft)
         summary[name] = {"stale": differences, "files": sorted(files), **(page.record or {})}
-    for name in set(chapters) - executed.keys():
-        title = notebooks.title(notebooks.read(sources.find(name))) or name
-        nbformat.write(pages.placeholder(name, title, list(summary)), stage / f"{name}.ipynb")
+    for name in sources.pages():
+        if not any(stage.glob(f"{name}.*")):
+            title = notebooks.title(notebooks.read(sources.find(name))) if name in chapters else None
+            nbformat.write(pages.placeholder(name, title or name, list(summary)), stage / f"{name}.ipynb")
 
     warnings = _compile(sources, forks, stage, out.draft / "html")
     for name, content in exhibits.items():
@@ -75,10 +76,8 @@ def _keep(page: Executed, draft: Path) -> None:
 
 def _compile(sources: Sources, forks: list[str], stage: Path, html: Path) -> str:
     toc = sources.toc()
-    for part in toc["parts"]:
-        part["chapters"] = [entry for entry in part["chapters"] if any(stage.glob(f"{entry['file']}.*"))]
-    toc["parts"].append({"caption": "Your notebooks", "chapters": [{"file": name, "title": name} for name in forks]})
-    toc["parts"] = [part for part in toc["parts"] if part["chapters"]]
+    if forks:
+        toc["parts"].append({"caption": "Your notebooks", "chapters": [{"file": n, "title": n} for n in forks]})
     (stage / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
     shutil.copy(sources.root / "_config.yml", stage)
 
