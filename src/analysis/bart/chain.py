@@ -15,18 +15,9 @@ from analysis.bart.trees import LEAF, N_NODES, ROOT, following, plant, tree_of
 _BATCH = 100  # draws between returns to Python, where an interrupt is heard
 
 
-def sample(
-    X: np.ndarray,
-    y: np.ndarray,
-    *,
-    n_trees: int,
-    n_burn: int,
-    n_draws: int,
-    thin: int,
-    seeds: list[np.random.SeedSequence],
-    n_jobs: int | None,
-) -> Posterior:
+def sample(X, y, n_trees, schedule, n_jobs):
     """Run one chain for each seed on `X[n_rows, n_features]` and boolean `y[n_rows]`."""
+    seeds, n_burn, n_draws, thin = schedule
     rules, variables = find_rules(X)
     sign = np.where(y, 1, -1).astype(np.float32)
     model = Model(sign, rows_sent_right(rules, X), variables, n_trees, leaf_variance(n_trees), float(ndtri(y.mean())))
@@ -34,7 +25,7 @@ def sample(
         joblib.delayed(run_chain)(model, start(model), n_burn, n_draws, thin, np.random.default_rng(seed))
         for seed in seeds
     )
-    return Posterior.gather(rules, X.shape[1], [batch for chain in chains for batch in chain])
+    return Posterior.gather(rules, [batch for chain in chains for batch in chain])
 
 
 def start(model: Model) -> State:

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.bart import chain, importance
+from analysis.bart.schedule import Schedule
 
 INFERENCE: dict[str, Any] = {"n_chains": 4, "n_burn": 500, "n_draws": 250, "thin": 10}
 """Settings for importances, intervals and forecasts. The defaults are enough only to rank rows."""
@@ -77,16 +78,15 @@ class BartClassifier(ClassifierMixin, BaseEstimator):
         if classes.size > 2:
             raise ValueError(f"Only binary classification is supported, but y has {classes.size} classes.")
         entropy = check_random_state(self.random_state).randint(2**32, size=4, dtype=np.uint32)
-        self.posterior_ = chain.sample(
-            features,
-            labels == classes[1],
-            n_trees=int(self.n_trees),
-            n_burn=int(self.n_burn),
-            n_draws=int(self.n_draws),
-            thin=int(self.thin),
-            seeds=np.random.SeedSequence(entropy).spawn(self.n_chains),
-            n_jobs=self.n_jobs,
-        )
+        seeds = np.random.SeedSequence(entropy).spawn(self.n_chains)
+        schedule = Schedule(seeds, int(self.n_burn), int(self.n_draws), int(self.thin))
+        problem = features, labels == classes[1], int(self.n_trees), schedule
+        if self.engine == "numba":
+            self.posterior_ = chain.sample(*problem, self.n_jobs)
+        else:
+            from analysis.bart import pymc_engine  # PyMC takes seconds to import
+
+            self.posterior_ = pymc_engine.sample(*problem)
         self.classes_ = classes
         return self
 

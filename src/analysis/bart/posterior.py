@@ -5,7 +5,7 @@ A draw is an intercept and a list of splits, tree after tree, parents first. A r
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -13,31 +13,38 @@ from analysis.bart import normal
 from analysis.bart.jit import entry
 from analysis.bart.rowsets import WORD, shift, split
 from analysis.bart.rules import Rules, rows_sent_right
-from analysis.bart.trees import N_NODES, ROOT
+from analysis.bart.trees import ROOT
 
-SPLIT = np.dtype([("rule", np.int32), ("step", np.float32), ("node", np.uint8)])
+SPLIT = np.dtype([("rule", np.int32), ("step", np.float32), ("node", np.uint16)])
+
+
+class Batch(NamedTuple):
+    """Draws that follow one another."""
+
+    intercept: np.ndarray  # [n_draws]
+    n_splits: np.ndarray  # [n_draws]
+    splits: np.ndarray  # [n_splits.sum()] of SPLIT
 
 
 @dataclass(frozen=True)
 class Posterior:
     rules: Rules
-    n_features: int
     intercept: np.ndarray  # [n_draws]
     n_splits: np.ndarray  # [n_draws]
     splits: np.ndarray  # [n_splits.sum()] of SPLIT
 
     @classmethod
-    def gather(cls, rules: Rules, n_features: int, batches: list[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> Self:
+    def gather(cls, rules: Rules, batches: list[Batch]) -> Self:
         """Join batches of draws, and keep only the rules that they use."""
         intercept, n_splits, splits = map(np.concatenate, zip(*batches, strict=True))
         used = np.bincount(splits["rule"], minlength=rules.feature.size) > 0
         splits["rule"] = (used.cumsum() - 1)[splits["rule"]]
-        return cls(Rules(*(field[used] for field in rules)), n_features, intercept, n_splits, splits)
+        return cls(Rules(*(field[used] for field in rules)), intercept, n_splits, splits)
 
     def draws(self, X: np.ndarray) -> np.ndarray:
         """Each draw's probability for each row of `X[n_rows, n_features]`, as `[n_draws, n_rows]`."""
         sent_right = rows_sent_right(self.rules, X)
-        rows = np.empty((N_NODES, sent_right.shape[1]), sent_right.dtype)
+        rows = np.empty((2 * self.splits["node"].max(initial=0) + 2, sent_right.shape[1]), sent_right.dtype)
         rows[ROOT] = np.iinfo(rows.dtype).max
         draws = np.empty((self.intercept.size, rows.shape[1] * WORD), np.float32)
         _predict(self.intercept, self.n_splits, self.splits, sent_right, rows, draws)
