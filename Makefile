@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 UV := .tools/$(BIN)/uv
 RUN := .venv/$(BIN)
-INSTALL := $(UV) pip install --quiet --python .venv --constraint constraints.txt --editable
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt --editable
 
 .PHONY: book test lint lab constraints clean
 
