@@ -65,8 +65,10 @@ class Design(TransformerMixin, BaseEstimator):
 
     def fit(self, history: pd.DataFrame, y: None = None) -> Self:
         self.excluded_ = excluded_columns(history, self.keep, self.drop)
-        self.track_records_ = TrackRecords(fold_by=self.fold_by, random_state=self.random_state).fit(history)
-        self.encoder_ = Encoder().fit(history[history["phase"].isin(schema.PHASES)])
+        excluded = tuple(self.excluded_["column"])
+        records = TrackRecords(fold_by=self.fold_by, skip=excluded, random_state=self.random_state)
+        self.track_records_ = records.fit(history)
+        self.encoder_ = Encoder().fit(history.drop(columns=list(excluded))[history["phase"].isin(schema.PHASES)])
         return self
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -79,9 +81,7 @@ class Design(TransformerMixin, BaseEstimator):
         return self.fit(history).cross_transform(history)
 
     def _join(self, records: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-        frame = pd.concat([records, self.encoder_.transform(rows)], axis=1)
-        excluded = set(self.excluded_["column"])
-        return frame[[name for name in frame if source_column(name) not in excluded]]
+        return pd.concat([records, self.encoder_.transform(rows)], axis=1)
 
 
 def source_column(feature: str) -> str:

@@ -1,10 +1,14 @@
 """Categories as sparse matrices, since a project may belong to several values of one."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from analysis.data import schema
+
+_JOIN = " × "
 
 
 def membership(category: pd.Series, values: pd.Index | None = None) -> tuple[sparse.csr_array, pd.Index]:
@@ -20,3 +24,18 @@ def membership(category: pd.Series, values: pd.Index | None = None) -> tuple[spa
         (np.ones(known.sum()), (members.index[known], columns[known])), shape=(len(cells) + 1, len(values))
     )
     return by_cell[codes], values
+
+
+def crossed(first: pd.Series, second: pd.Series) -> pd.Series:
+    """A category whose values are the pairs of the values of two others. It is blank where either is.
+
+    >>> crossed(pd.Series(["EGFR; MET"]), pd.Series(["Oncology"])).item()
+    'EGFR × Oncology; MET × Oncology'
+    """
+    pairs = (first + _JOIN + second).astype("str")
+    several = pairs.str.contains(schema.SEPARATOR, regex=False).to_numpy()
+    pairs[several] = [
+        schema.SEPARATOR.join(map(_JOIN.join, product(one.split(schema.SEPARATOR), other.split(schema.SEPARATOR))))
+        for one, other in zip(first[several].tolist(), second[several].tolist(), strict=True)
+    ]
+    return pairs

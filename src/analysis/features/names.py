@@ -2,7 +2,12 @@
 
 from analysis.data.table import ProjectTable
 
-_RECORDS = {"rate": "{} success rate", "count": "{}: decided projects"}
+_RECORDS = {
+    "rate": "{} success rate",
+    "count": "{}: decided projects",
+    "area:rate": "{} success rate in this area",
+    "area:count": "{}: decided projects in this area",
+}
 _ELSEWHERE = {"mechanism": "{} validated elsewhere", "molecule": "{} marketed elsewhere"}
 
 

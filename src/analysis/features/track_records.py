@@ -10,10 +10,19 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from analysis.data import schema
 from analysis.data.schema import PHASES, SUCCEEDED
 from analysis.features.draws import group_keys, uniform
-from analysis.features.membership import membership
+from analysis.features.membership import crossed, membership
 
-# Broadest first: each is shrunk towards the one before it. Any other category is shrunk towards its phase.
-NESTED = ("therapeutic_area", "market", "indication")
+IN_AREA = "mechanism:area"
+# Each rate is shrunk towards the first of its parents that the table has, or else towards its phase. Parents come first.
+PARENTS = {
+    "therapeutic_area": (),
+    "market": ("therapeutic_area",),
+    "indication": ("market", "therapeutic_area"),
+    "company": (),
+    "product_type": (),
+    "mechanism": (),
+    IN_AREA: ("mechanism",),
+}
 ELSEWHERE = ("mechanism", "molecule")
 N_FOLDS = 5
 
@@ -22,8 +31,8 @@ class TrackRecords(TransformerMixin, BaseEstimator):
     """Success rates in a row's own phase, with the counts behind them.
 
     `fit` takes a history: the training projects of a split, or the table as of a cut-off. The output has
-    `company:rate` and `company:count` for each category, and `mechanism:elsewhere` and `molecule:elsewhere`, which
-    say whether a project in another indication has passed phase III.
+    `company:rate` and `company:count` for each category, the same for a mechanism within an area, and
+    `mechanism:elsewhere` and `molecule:elsewhere`: whether a project in another indication has passed phase III.
 
     A rate is made of labels, so rows of the history itself must go through `fit_transform` or `cross_transform`, which
     leave out the row's whole fold. Leaving out the row alone would let a tree read its label from the gap.
@@ -31,10 +40,14 @@ class TrackRecords(TransformerMixin, BaseEstimator):
     Args:
         strength: The parent's rate counts as this many projects.
         fold_by: Rows that share this column share a fold.
+        skip: Categories that get no record, and are no parent either.
     """
 
-    def __init__(self, strength: float = 5.0, fold_by: str = "project_id", random_state: int = 0) -> None:
+    def __init__(
+        self, strength: float = 5.0, fold_by: str = "project_id", skip: tuple[str, ...] = (), random_state: int = 0
+    ) -> None:
         self.strength = strength
+        self.skip = skip
         self.fold_by = fold_by
         self.random_state = random_state
 
@@ -46,12 +59,13 @@ class TrackRecords(TransformerMixin, BaseEstimator):
         tallies[np.arange(len(decided)), folds, _phases(decided)] = np.column_stack([passed, np.ones_like(passed)])
         self.overall_ = tallies.sum(axis=0)
         self.tallies_ = {}
-        for name in schema.category_columns(history):
-            members, values = membership(decided[name])
+        names = [name for name in schema.category_columns(history) if name not in self.skip]
+        for name in names + [IN_AREA] * ("mechanism" in names and "therapeutic_area" in names):
+            members, values = membership(_category(decided, name))
             summed = members.T @ tallies.reshape(len(decided), self.overall_.size)
             self.tallies_[name] = values, summed.reshape(len(values), *self.overall_.shape)
         through = decided.assign(fold=folds)[(decided["phase"] == "III") & (decided["status"] == SUCCEEDED)]
-        self.approvals_ = {name: _approvals(through, name) for name in ELSEWHERE if name in history}
+        self.approvals_ = {name: _approvals(through, name) for name in ELSEWHERE if name in history.columns.difference(self.skip)}
         return self
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -78,19 +92,18 @@ class TrackRecords(TransformerMixin, BaseEstimator):
 
     def _records(self, rows: pd.DataFrame, left_out: NDArray) -> pd.DataFrame:
         phases = _phases(rows)
-        phase_rate = broader = self._phase_rate(phases, left_out)
+        rates = {"phase": self._phase_rate(phases, left_out)}
         # Counts from four folds in five are scaled up, so that they mean the same in training and in use.
         scale = np.where(left_out < N_FOLDS, N_FOLDS / (N_FOLDS - 1), 1.0)
         records = {}
-        for name in sorted(self.tallies_, key=lambda name: NESTED.index(name) if name in NESTED else len(NESTED)):
-            successes, decided = self._look_up(rows[name], name, left_out, phases)
-            parent = broader if name in NESTED else phase_rate
+        for name in filter(self.tallies_.__contains__, PARENTS):
+            category = _category(rows, name)
+            successes, decided = self._look_up(category, name, left_out, phases)
+            parent = next(rates[broader] for broader in (*PARENTS[name], "phase") if broader in rates)
             weight = decided + self.strength
-            rate = np.divide(successes + self.strength * parent, weight, out=parent.copy(), where=weight > 0)
-            if name in NESTED:
-                broader = rate
-            blank = rows[name].isna().to_numpy()
-            records[f"{name}:rate"] = np.where(blank, np.nan, rate)
+            rates[name] = np.divide(successes + self.strength * parent, weight, out=parent.copy(), where=weight > 0)
+            blank = category.isna().to_numpy()
+            records[f"{name}:rate"] = np.where(blank, np.nan, rates[name])
             records[f"{name}:count"] = np.where(blank, np.nan, decided * scale)
         for name, approvals in self.approvals_.items():
             records[f"{name}:elsewhere"] = _approved_elsewhere(rows, name, approvals, left_out)
@@ -105,6 +118,10 @@ class TrackRecords(TransformerMixin, BaseEstimator):
         held = np.maximum(members.sum(axis=1), 1)
         successes, decided = (np.bincount(row, column, len(category)) / held for column in found.T)
         return successes, decided
+
+
+def _category(rows: pd.DataFrame, name: str) -> pd.Series:
+    return crossed(rows["mechanism"], rows["therapeutic_area"]) if name == IN_AREA else rows[name]
 
 
 def _phases(rows: pd.DataFrame) -> NDArray:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from analysis.settings.base import Group, listed
 
@@ -23,7 +23,7 @@ class Effort:
 
 
 PRESETS = {
-    "quick": Effort(repeats=10, side_repeats=3, nested_repeats=1, selection_rows=1500, full_grids=False),
+    "quick": Effort(repeats=10, side_repeats=3, nested_repeats=1, selection_rows=2000, full_grids=False),
     "paper": Effort(repeats=100, side_repeats=10, nested_repeats=2, selection_rows=None, full_grids=True),
 }
 
@@ -74,6 +74,17 @@ class ValidationSettings(Group):
     drop_columns: Annotated[tuple[str, ...], BeforeValidator(listed)] = ()
     """Columns to keep out of every model."""
 
+    @field_validator("models")
+    @classmethod
+    def _ensemble_has_members(cls, models: tuple[str, ...]) -> tuple[str, ...]:
+        if "ENSEMBLE" in models and len(models) < 3:
+            raise ValueError("the ensemble needs at least two other learners")
+        return models
+
     @property
     def effort(self) -> Effort:
         return PRESETS[self.preset]
+
+    @property
+    def side_repeats(self) -> int:
+        return min(self.repeats, self.effort.side_repeats)
