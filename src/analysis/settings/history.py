@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from analysis.settings.base import Group
 
 
@@ -12,3 +14,6 @@ class HistorySettings(Group):
 
     unphased_stops: Literal["failed", "excluded"] = "failed"
     """How to count a project that was on-going at a cut-off and later stopped in a phase that is not given."""
+
+    forward_years: int = Field(default=3, ge=1, le=50)
+    """How far back the forward test's cut-off lies in a table with dates. With snapshots it is the latest one."""

@@ -1,0 +1,94 @@
+"""Cohorts: the projects on-going at a cut-off, described as they were then, with what became of them."""
+
+from dataclasses import replace
+from typing import Literal
+
+import pandas as pd
+
+from analysis.data.history import NEEDS_HISTORY, as_of, has_history, is_dated
+from analysis.data.schema import FAILED, ONGOING, SUCCEEDED, UNKNOWN
+from analysis.data.table import ProjectTable
+from analysis.errors import UnsupportedError
+
+UnphasedStops = Literal["failed", "excluded"]
+
+UNDECIDED, LOST, MOVED_BACK, UNPHASED = "undecided", "lost", "moved_back", "stopped_unphased"
+FATES = (SUCCEEDED, FAILED, UNPHASED, UNDECIDED, LOST, MOVED_BACK)
+
+YEAR = pd.Timedelta(days=365.25)
+# Older cohorts say little about today's projects, and each one costs a pass over the table.
+MAX_YEARS_BACK = 15
+
+
+def cohort(then: ProjectTable, later: ProjectTable) -> pd.DataFrame:
+    """The rows on-going in `then`, each with its `fate` in `later`.
+
+    A project is lost if `later` does not list it, and has moved back if `later` lists it in an earlier phase.
+    """
+    rows = then.ongoing()
+    key = ["project_id", "phase"]
+    status = rows[key].merge(later.rows[[*key, "status"]], how="left")["status"].set_axis(rows.index)
+    unphased = later.rows[later.rows["phase"] == UNKNOWN].set_index("project_id")["status"]
+    fate = pd.Series(MOVED_BACK, index=rows.index).case_when(
+        [
+            (status == ONGOING, UNDECIDED),
+            (status.notna(), status),
+            (rows["project_id"].isin(unphased.index[unphased == FAILED]), UNPHASED),
+            (rows["project_id"].isin(unphased.index), UNDECIDED),
+            (~rows["project_id"].isin(later.rows["project_id"]), LOST),
+        ]
+    )
+    return rows.assign(fate=fate)
+
+
+def passed(fate: pd.Series, unphased_stops: UnphasedStops) -> pd.Series:
+    """1 for a success, 0 for a failure, and NaN for a fate that is neither."""
+    outcomes = {SUCCEEDED: 1.0, FAILED: 0.0} | ({UNPHASED: 0.0} if unphased_stops == "failed" else {})
+    return fate.map(outcomes).astype(float)
+
+
+def no_outcomes() -> UnsupportedError:
+    """The error for a history in which nothing was decided."""
+    return UnsupportedError("No project that was on-going at an earlier date has been decided since.")
+
+
+def cutoffs(table: ProjectTable) -> list[pd.Timestamp]:
+    """The dates on which cohorts start, oldest first: each snapshot's, and whole years back if the table has dates."""
+    if not has_history(table):
+        raise UnsupportedError(NEEDS_HISTORY)
+    dates = [last_day(snapshot) for snapshot in table.snapshots]
+    if is_dated(table):
+        yearly = (last_day(table) - pd.DateOffset(years=back) for back in range(1, MAX_YEARS_BACK + 1))
+        first = table.rows["phase_start"].min()
+        dates += [day for day in yearly if day > first and all(abs(day - taken) > YEAR / 2 for taken in dates)]
+    return sorted(dates)
+
+
+def view(table: ProjectTable, date: pd.Timestamp) -> ProjectTable:
+    """The table on exactly `date`: the snapshot of that day, or else rolled back rather than an older snapshot."""
+    if date >= last_day(table):
+        return table
+    return as_of(replace(table, snapshots=()) if is_rolled_back(table, date) else table, date)
+
+
+def is_rolled_back(table: ProjectTable, date: pd.Timestamp) -> bool:
+    """Whether `view` has to reconstruct the table of `date`, so that undated columns keep today's values."""
+    return is_dated(table) and all(snapshot.known_at != date for snapshot in table.snapshots)
+
+
+def last_day(table: ProjectTable) -> pd.Timestamp:
+    """The day that the table describes: `known_at`, or else its latest date."""
+    return table.known_at or table.rows[["phase_start", "outcome_date"]].max().max()
+
+
+def years_in_phase(rows: pd.DataFrame, date: pd.Timestamp | pd.Series) -> pd.Series:
+    """How long each row had been in its phase on `date`; NaN without a start."""
+    return ((date - rows["phase_start"]) / YEAR).clip(lower=0)
+
+
+def spells(table: ProjectTable, phase: str) -> pd.DataFrame:
+    """The `years` that each dated row spent in `phase` so far, and `passed`: 1, 0, or NaN while it runs."""
+    rows = table.rows[table.rows["phase"] == phase]
+    end = rows["outcome_date"].mask(rows["status"] == ONGOING, last_day(table))
+    frame = pd.DataFrame({"years": years_in_phase(rows, end), "passed": passed(rows["status"], "excluded")})
+    return frame.dropna(subset="years")

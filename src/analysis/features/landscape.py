@@ -1,0 +1,110 @@
+"""The landscape around a project: how many others share its target, disease or company, and where they stand.
+
+These features need only each project's latest state. They mean the same in an export that does not say in which phase
+its failures stopped, where success rates by phase do not exist.
+"""
+
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import special
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from analysis.data import schema
+from analysis.data.schema import FAILED, ONGOING, PHASES, SUCCEEDED
+
+# Projects are neighbours if they share a value in each column. The first column is the one that a feature belongs to.
+NEIGHBOURHOODS = {
+    "mechanism:": ("mechanism",),
+    "mechanism:area_": ("mechanism", "therapeutic_area"),
+    "mechanism:family_": ("mechanism", "market"),
+    "indication:": ("indication",),
+    "market:": ("market",),
+    "company:": ("company",),
+    "molecule:": ("molecule",),
+}
+# A project is in one of these states, or else outside the clinic and not stopped.
+STATES = ("stopped", *PHASES, "through")
+STRENGTH = 3.0  # the whole table's share counts as this many neighbours
+
+
+class Landscape(TransformerMixin, BaseEstimator):
+    """For each neighbourhood, its other projects as they stand in the table that `fit` is given.
+
+    `projects` counts them, `rivals` those running in the row's phase and `ahead` those running in a later one, all as
+    log(1 + n). `stopped`, `through` (past phase III) and `running` (in the clinic) are shares, in log-odds relative to
+    the whole table's. A project is never its own neighbour.
+    """
+
+    def fit(self, rows: pd.DataFrame, y: None = None) -> Self:
+        projects = schema.latest_rows(rows).reset_index(drop=True)
+        self.ids_ = pd.Index(projects["project_id"])
+        self.states_ = _states(projects)
+        self.neighbourhoods_ = {
+            prefix: _Neighbourhoods(projects, columns, self.states_)
+            for prefix, columns in NEIGHBOURHOODS.items()
+            if set(columns) <= set(rows)
+        }
+        return self
+
+    def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
+        plain = rows.reset_index(drop=True)
+        own = self.ids_.get_indexer(plain["project_id"])
+        phase = pd.Index(PHASES).get_indexer(plain["phase"])[:, None]
+        overall = _shares(self.states_.sum(axis=0, keepdims=True), dict.fromkeys(_SHARES, 0.5))
+        features = {}
+        for prefix, neighbourhoods in self.neighbourhoods_.items():
+            tally = neighbourhoods.others(plain, own, self.states_)
+            running = tally[:, 1:4]
+            features |= {
+                f"{prefix}projects": np.log1p(tally.sum(axis=1)),
+                f"{prefix}rivals": np.log1p((running * (np.arange(3) == phase)).sum(axis=1)),
+                f"{prefix}ahead": np.log1p((running * (np.arange(3) > phase)).sum(axis=1)),
+            }
+            for name, share in _shares(tally, overall).items():
+                features[prefix + name] = special.logit(share) - special.logit(overall[name])
+        return pd.DataFrame(features, index=rows.index)
+
+
+_SHARES = {"stopped": slice(0, 1), "running": slice(1, 4), "through": slice(4, 5)}
+
+
+def _shares(tally, prior):
+    return {
+        name: (tally[:, part].sum(axis=1) + STRENGTH * prior[name]) / (tally.sum(axis=1) + STRENGTH)
+        for name, part in _SHARES.items()
+    }
+
+
+class _Neighbourhoods:
+    def __init__(self, projects, columns, states):
+        self.columns = columns
+        keys = _keys(projects, columns)
+        codes, self.values = pd.factorize(keys)
+        self.tallies = np.zeros((len(self.values) + 1, states.shape[1]))
+        np.add.at(self.tallies, codes, states[keys.index])
+        self.held = keys.index.to_numpy() * len(self.tallies) + codes
+
+    def others(self, rows, own, states):
+        keys = _keys(rows, self.columns)
+        row, codes = keys.index.to_numpy(), self.values.get_indexer(keys)
+        itself = (codes >= 0) & np.isin(own[row] * len(self.tallies) + codes, self.held)
+        tallies = self.tallies[codes] - itself[:, None] * states[own[row]]
+        return pd.DataFrame(tallies).groupby(row).mean().reindex(rows.index).to_numpy()
+
+
+def _keys(rows, columns):
+    keys = schema.members(rows[columns[0]])
+    for name in columns[1:]:
+        pairs = keys.rename("a").to_frame().join(schema.members(rows[name]).rename("b"), how="inner")
+        keys = pairs["a"] + schema.SEPARATOR + pairs["b"]
+    return keys
+
+
+def _states(projects: pd.DataFrame) -> NDArray:
+    status, phase = projects["status"], projects["phase"]
+    states = [status == FAILED, *((status == ONGOING) & (phase == p) for p in PHASES), (status == SUCCEEDED) & (phase == "III")]
+    held = np.column_stack(states)
+    return np.column_stack([held, ~held.any(axis=1)]).astype(float)

@@ -1,0 +1,221 @@
+"""The two ways to forecast on-going projects: the paper's, and Phasebook's, which learns from cohorts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import optimize, special
+
+from analysis.bart import INFERENCE, BartClassifier
+from analysis.data import cohorts, schema
+from analysis.data.history import hide_own_phase, is_dated
+from analysis.data.support import too_few
+from analysis.data.table import ProjectTable
+from analysis.errors import InputError, UnsupportedError
+from analysis.experiment import Experiment, seed_for
+from analysis.features.cohort_design import YEARS_IN_PHASE, describe_cohorts
+from analysis.features.design import Design
+from analysis.features.giveaways import excluded_columns
+from analysis.features.missing import NeighbourImputer
+from analysis.models.durations import Durations
+from analysis.models.phase_model import PhaseModel
+
+Method = Literal["phasebook", "paper"]
+TINY = 1e-6  # keeps log-odds finite
+
+
+@dataclass(frozen=True)
+class Options:
+    """All that a fit depends on, beside the table."""
+
+    phases: tuple[str, ...]
+    keep: tuple[str, ...]
+    drop: tuple[str, ...]
+    unphased_stops: cohorts.UnphasedStops
+    engine: Literal["numba", "pymc"]
+    seed: int
+    chains: tuple[tuple[str, Any], ...]
+
+    def bart(self, *purpose: str) -> BartClassifier:
+        return BartClassifier(engine=self.engine, random_state=seed_for(self.seed, *purpose), **dict(self.chains))
+
+
+class Forecaster(ABC):
+    """Posterior probabilities that on-going projects pass a phase. A project scores the same alone or in a batch.
+
+    Attributes:
+        training_rows: The decided rows that it learned from, as the model saw them, with `passed`.
+        training_inputs: Their features, under the same index.
+        phases: The phases that it can forecast. Rows of any other get NaN.
+        skipped: For each phase that was asked for but is too thin, the reason.
+        conditional: Whether a probability is that of passing given a decision within about `window` years, and not
+            that of passing in the end.
+        window: The years for which training rows were followed; NaN where that has no meaning.
+    """
+
+    method: ClassVar[Method]
+    training_rows: pd.DataFrame
+    training_inputs: pd.DataFrame
+    conditional = True
+    window = np.nan
+
+    def __init__(self, experiment: Experiment, options: Options) -> None:
+        self.day = cohorts.last_day(experiment.table)
+        self._prepare(experiment.table, options)
+        reasons = {phase: too_few(self._labelled(phase)) for phase in options.phases}
+        self.skipped = {p: f"Phase {p} has too few outcomes to learn from: {r}." for p, r in reasons.items() if r}
+        self.phases = tuple(phase for phase in options.phases if phase not in self.skipped)
+        if not self.phases:
+            raise UnsupportedError(" ".join(self.skipped.values()))
+        jobs = [self._job(experiment.table, phase, options) for phase in self.phases]
+        self.models = {self.phases[i]: model for i, model in experiment.run(jobs, f"Fitting the {self.method} forecast")}
+        self.n_draws = options.bart().n_chains * options.bart().n_draws
+
+    @abstractmethod
+    def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The numeric features of on-going rows, each in its own phase."""
+
+    def draws_from(self, inputs: pd.DataFrame, phase: str, within: float = np.inf) -> NDArray:
+        """Draws of the probability of passing `phase` for these features, as `[n_draws, n_rows]`.
+
+        Unless the forecaster is conditional anyway, `within` asks for it given a decision within so many years.
+        """
+        if phase not in self.phases or not len(inputs):
+            return np.full((self.n_draws, len(inputs)), np.nan)
+        return self.models[phase].draws(inputs, within)
+
+    def draws(self, rows: pd.DataFrame, phase: str | None = None, within: float = np.inf) -> NDArray:
+        """Draws of the probability of passing each row's own phase, or else `phase` once the row has entered it."""
+        draws = np.full((self.n_draws, len(rows)), np.nan)
+        if rows.empty:
+            return draws
+        if phase:
+            rows = rows.assign(phase=phase, phase_start=rows["phase_start"].where(rows["phase"] == phase, self.day))
+        inputs = self.inputs(rows)
+        for modelled in self.phases:
+            here = (rows["phase"] == modelled).to_numpy()
+            draws[:, here] = self.draws_from(inputs[here], modelled, within)
+        return draws
+
+    @abstractmethod
+    def _prepare(self, table: ProjectTable, options: Options) -> None:
+        """Set the training rows and their inputs."""
+
+    @abstractmethod
+    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], Any]:
+        """The work of fitting one phase, which may run in another process."""
+
+    def _labelled(self, phase: str) -> pd.DataFrame:
+        rows = self.training_rows[self.training_rows["phase"] == phase]
+        return rows.assign(status=np.where(rows["passed"] == 1, schema.SUCCEEDED, schema.FAILED))
+
+
+class PaperForecaster(Forecaster):
+    """BART on all decided projects. Decided and on-going projects are imputed separately, by 5 nearest neighbours."""
+
+    method = "paper"
+
+    def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return self.design.transform(hide_own_phase(rows, pd.Series(True, index=rows.index)))
+
+    def _prepare(self, table: ProjectTable, options: Options) -> None:
+        self.design = Design(options.keep, options.drop, random_state=seed_for(options.seed, "folds")).fit(table.rows)
+        decided = table.rows[schema.is_decided(table.rows)]
+        self.training_rows = decided.assign(passed=schema.outcomes(decided).astype(float))
+        self.training_inputs = self.design.cross_transform(hide_own_phase(decided, schema.is_decided(decided)))
+
+    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], Any]:
+        rows, ongoing = self._labelled(phase), table.ongoing()
+        features = self.training_inputs.loc[rows.index].dropna(axis="columns", how="all")
+        donors = self.inputs(ongoing[ongoing["phase"] == phase])[features.columns]
+        return partial(_Imputed, features, rows["passed"].to_numpy(), donors, options.bart(self.method, phase))
+
+
+class CohortForecaster(Forecaster):
+    """BART on the projects that were on-going at earlier cut-offs, described as they were then."""
+
+    method = "phasebook"
+
+    def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return self.design.transform(rows)
+
+    def _prepare(self, table: ProjectTable, options: Options) -> None:
+        excluded = excluded_columns(table.rows, options.keep, options.drop)["column"]
+        self.design, self.training_rows, self.training_inputs = describe_cohorts(
+            table, list(excluded), options.unphased_stops, seed_for(options.seed, "hot deck")
+        )
+        self.conditional = not is_dated(table)
+        self.window = self.training_rows["window"].mean() if self.conditional else np.nan
+
+    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], Any]:
+        rows = self._labelled(phase)
+        spells = None if self.conditional else cohorts.spells(table, phase)
+        features = self.training_inputs.loc[rows.index]
+        return partial(_Timed, features, rows[["passed", "window"]], spells, options.bart(self.method, phase))
+
+
+class _Imputed:
+    def __init__(self, features: pd.DataFrame, passed: NDArray, ongoing: pd.DataFrame, bart: BartClassifier) -> None:
+        self.model = PhaseModel(NeighbourImputer().fit_transform(features), passed, bart)
+        self.known = list(ongoing.dropna(axis="columns", how="all"))
+        self.imputer = NeighbourImputer().fit(ongoing[self.known]) if self.known else None
+
+    def draws(self, inputs: pd.DataFrame, within: float) -> NDArray:
+        return self.model.draws(self.imputer.transform(inputs[self.known]) if self.imputer else inputs)
+
+
+class _Timed:
+    def __init__(
+        self, features: pd.DataFrame, rows: pd.DataFrame, spells: pd.DataFrame | None, bart: BartClassifier
+    ) -> None:
+        passed = rows["passed"].to_numpy()
+        self.model = PhaseModel(features if spells is None else features.drop(columns=YEARS_IN_PHASE), passed, bart)
+        self.durations = None
+        if spells is not None:
+            fitted = _log_odds(self.model.draws(features).mean(axis=0))
+            n_draws = bart.n_chains * bart.n_draws
+            self.durations = Durations.fit(spells["years"], spells["passed"], n_draws, bart.random_state)
+            self.typical_age = features[YEARS_IN_PHASE].median()
+            selection = self.durations.evidence(features[YEARS_IN_PHASE].fillna(self.typical_age), rows["window"].to_numpy())
+            typical = selection.mean(axis=0)
+            level = optimize.brentq(lambda a: special.expit(fitted + typical + a).mean() - passed.mean(), -50, 50)
+            self.level = level - (selection - typical).mean(axis=1, keepdims=True)
+
+    def draws(self, inputs: pd.DataFrame, within: float) -> NDArray:
+        draws = self.model.draws(inputs)
+        if self.durations is None:
+            return draws
+        evidence = self.durations.evidence(inputs[YEARS_IN_PHASE].fillna(self.typical_age), within)
+        return special.expit(_log_odds(draws) + self.level + evidence)
+
+
+def _log_odds(probability: NDArray) -> NDArray:
+    return special.logit(probability.clip(TINY, 1 - TINY))
+
+
+METHODS = {"phasebook": CohortForecaster, "paper": PaperForecaster}
+
+
+def fit_forecaster(experiment: Experiment, method: Method, chains: Mapping[str, Any] = INFERENCE) -> Forecaster:
+    """The forecaster of one method, from the cache or else fitted. `chains` holds arguments of `BartClassifier`.
+
+    Raises:
+        UnsupportedError: No phase has enough outcomes, or `phasebook` was asked of a table without history.
+    """
+    if method not in METHODS:
+        raise InputError(f"The forecast methods are {' and '.join(METHODS)}, not {method!r}.")
+    s = experiment.settings
+    options = Options(
+        s.phases, s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed, tuple(sorted(chains.items()))
+    )
+    key = experiment.key(fit_forecaster, method, options)
+    try:
+        return experiment.cache[key]
+    except KeyError:
+        forecaster = experiment.cache[key] = METHODS[method](experiment, options)
+        return forecaster
