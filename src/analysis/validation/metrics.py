@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from analysis.auc import auc, delong
 
-__all__ = ["auc", "best_cutoff", "brier", "delong", "measures", "reliability", "resampled_interval", "wilson"]
+__all__ = ["auc", "balanced_accuracy", "best_cutoff", "brier", "delong", "measures", "reliability", "resampled_interval", "wilson"]
 
 # HIST gives probabilities of exactly 0 and 1, and one such miss would make the log loss infinite.
 LOG_LOSS_CLIP = 1e-3
@@ -25,7 +25,7 @@ def measures(y: ArrayLike, probability: ArrayLike, cutoff: float) -> dict[str, f
         "auc": auc(passed, p),
         "auc_low": low,
         "auc_high": high,
-        "bacc": (sens + spec) / 2,
+        "bacc": balanced_accuracy(passed, predicted),
         "gmean": float(np.sqrt(sens * spec)),
         "sens": sens,
         "spec": spec,
@@ -35,6 +35,11 @@ def measures(y: ArrayLike, probability: ArrayLike, cutoff: float) -> dict[str, f
         "brier": brier(passed, p),
         "log_loss": _share(-np.log(np.where(passed, p, 1 - p).clip(LOG_LOSS_CLIP, 1))),
     }
+
+
+def balanced_accuracy(passed: NDArray, predicted: NDArray) -> float:
+    """The arithmetic mean of sensitivity and specificity, from two boolean arrays."""
+    return (_share(predicted[passed]) + _share(~predicted[~passed])) / 2
 
 
 def brier(y: ArrayLike, probability: ArrayLike) -> float:

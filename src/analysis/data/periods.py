@@ -1,0 +1,51 @@
+"""Stretches of a table's history, and the outcomes that fell in each."""
+
+from itertools import pairwise
+
+import pandas as pd
+
+from analysis.data import schema
+from analysis.data.history import NEEDS_HISTORY, as_of, is_dated
+from analysis.data.table import ProjectTable
+from analysis.errors import UnsupportedError
+
+VALIDATION_YEARS = 5
+RECENT_YEARS = 2
+
+type Period = tuple[pd.Timestamp, pd.Timestamp]  # after the first day, up to and including the second
+
+
+def periods(table: ProjectTable) -> list[Period]:
+    """The stretches between snapshots, or else the last calendar years."""
+    if table.snapshots:
+        return list(pairwise([*(snapshot.known_at for snapshot in table.snapshots), _last_day(table)]))
+    if not is_dated(table):
+        raise UnsupportedError(NEEDS_HISTORY)
+    last = _last_day(table)
+    return list(pairwise([*(pd.Timestamp(last.year - back, 12, 31) for back in range(VALIDATION_YEARS, 0, -1)), last]))
+
+
+def recent_period(table: ProjectTable) -> Period:
+    """The stretch since the last snapshot, or else the latest two years."""
+    start, end = periods(table)[-1]
+    return (start if table.snapshots else end - pd.DateOffset(years=RECENT_YEARS)), end
+
+
+def period_label(period: Period) -> str:
+    """`2019`, or `2018–2022`."""
+    first, last = (period[0] + pd.Timedelta(days=1)).year, period[1].year
+    return str(last) if first == last else f"{first}–{last}"
+
+
+def decided_in(table: ProjectTable, period: Period) -> pd.DataFrame:
+    """The rows whose outcome became known in `period`, as they were described at its end."""
+    before, after = (as_of(table, day).rows for day in period)
+    after = after[schema.is_decided(after)]
+    if not table.snapshots:
+        return after[after["outcome_date"] > period[0]]
+    known = pd.MultiIndex.from_frame(before.loc[schema.is_decided(before), ["project_id", "phase"]])
+    return after[~pd.MultiIndex.from_frame(after[["project_id", "phase"]]).isin(known)]
+
+
+def _last_day(table: ProjectTable) -> pd.Timestamp:
+    return table.known_at or (pd.Timestamp.max.normalize() if table.snapshots else table.rows["outcome_date"].max())

@@ -1,0 +1,119 @@
+"""What is in the table, and what is missing from it."""
+
+from dataclasses import asdict
+
+import pandas as pd
+
+from analysis.data import schema
+from analysis.data.history import late_features
+from analysis.data.labels import label_grid
+from analysis.data.schema import FAILED, ONGOING, PHASES, STATUSES, SUCCEEDED
+from analysis.data.table import ProjectTable
+from analysis.errors import UnsupportedError
+from analysis.experiment import Experiment
+from analysis.features.design import Encoder
+from analysis.features.giveaways import excluded_columns
+from analysis.features.little import little_test
+from analysis.validation import published
+from analysis.validation.metrics import wilson
+
+
+class Audit:
+    """Counts, columns and blanks."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.table = experiment.table
+        self._clinical = self.table.rows[self.table.rows["phase"].isin(PHASES)]
+
+    def label_grid(self) -> pd.DataFrame:
+        """The label that each stage and status gives each phase."""
+        return label_grid(self.table.source.phase3_ends_at)
+
+    def counts(self) -> pd.DataFrame:
+        """Projects by phase and status, and the success rate of the decided ones with 95% bounds."""
+        counts = pd.crosstab(self._clinical["phase"], self._clinical["status"]).reindex(columns=STATUSES, fill_value=0)
+        decided = counts[SUCCEEDED] + counts[FAILED]
+        low, high = wilson(counts[SUCCEEDED], decided)
+        counts = counts.assign(rate=counts[SUCCEEDED] / decided, low=low, high=high).rename_axis(columns=None)
+        return counts.assign(published_ongoing=pd.Series(published.ONGOING)).reset_index()
+
+    def sizes(self) -> pd.Series:
+        """How many clinical projects there are, and how many distinct values each category has."""
+        names = [name for name in (*schema.IDENTITY, *schema.CATEGORIES) if name in self._clinical]
+        distinct = {name: self._clinical[name].drop_duplicates() for name in names}
+        return pd.Series(
+            {name: (schema.members(cells) if name in schema.CATEGORIES else cells).nunique() for name, cells in distinct.items()}
+        )
+
+    def outside(self) -> pd.DataFrame:
+        """The source's rows that are in no clinical phase, by reason."""
+        reasons = {schema.PRECLINICAL: "preclinical", schema.UNKNOWN: "phase not given"}
+        found = pd.concat([self.table.rows["phase"].map(reasons).dropna(), self.table.left_out["reason"]])
+        return found.value_counts().rename_axis("reason").rename("rows").reset_index()
+
+    def excluded(self) -> pd.DataFrame:
+        """The columns that no model sees, and why."""
+        settings = self.experiment.settings
+        found = excluded_columns(self.table.rows, settings.keep_columns, settings.drop_columns)
+        return found.assign(label=[self.table.label(name) for name in found["column"]])
+
+    def dictionary(self) -> pd.DataFrame:
+        """Each category and feature: its kind, how the models use it, and the share of rows that can have it and do."""
+        excluded, late = set(self.excluded()["column"]), late_features(self.table)
+        return pd.DataFrame(
+            {
+                "column": name,
+                "label": self.table.label(name),
+                "kind": _kind(self._clinical[name]),
+                "use": _use(name, name in excluded, name in late),
+                "filled": self._possible(name)[name].notna().mean(),
+                "meaning": self.table.source.notes.get(name, ""),
+            }
+            for name in self._columns()
+        )
+
+    def missingness(self) -> pd.DataFrame:
+        """The share of blanks in each column that has any, by phase and status."""
+        frames = [
+            rows[name].isna().groupby([rows["phase"], rows["status"]]).agg(missing="mean", n="size").assign(column=name)
+            for name in self._columns()
+            if (rows := self._possible(name))[name].isna().any()
+        ]
+        if not frames:
+            raise UnsupportedError("No column has a blank, so there is no missingness to study.")
+        blanks = pd.concat(frames).reset_index()
+        return blanks.assign(label=blanks["column"].map(self.table.label))
+
+    def little(self) -> pd.DataFrame:
+        """Little's test on each phase's decided projects."""
+        phases = sorted(set(self._clinical.loc[self._clinical["status"] != ONGOING, "phase"]))
+        calls = [(phase, tuple(self.excluded()["column"])) for phase in phases]
+        tests = self.experiment.map(_little, calls, "Testing the missingness")
+        return pd.DataFrame(tests, columns=["phase", "statistic", "df", "p_value", "patterns"])
+
+    def _columns(self) -> list[str]:
+        return [*schema.category_columns(self._clinical), *schema.feature_columns(self._clinical)]
+
+    def _possible(self, name: str) -> pd.DataFrame:
+        """The rows that could have a value: a `phase2_x` is not missing from a phase I row."""
+        return self._clinical[schema.phase_number(self._clinical["phase"]) > PHASES.index(schema.phase_of(name) or "I")]
+
+
+def _little(table: ProjectTable, phase: str, excluded: tuple[str, ...]) -> dict[str, object]:
+    rows = table.decided(phase).drop(columns=list(excluded))
+    return {"phase": phase, **asdict(little_test(Encoder().fit_transform(rows[schema.feature_columns(rows)])))}
+
+
+def _kind(column: pd.Series) -> str:
+    if pd.api.types.is_bool_dtype(column):
+        return "yes/no"
+    return "number" if pd.api.types.is_numeric_dtype(column) else "category"
+
+
+def _use(name: str, excluded: bool, late: bool) -> str:
+    if excluded:
+        return "kept out"
+    if name in schema.CATEGORIES:
+        return "track record"
+    return "late feature" if late else "feature"

@@ -1,0 +1,116 @@
+"""The paper's comparison: choose once a phase, then validate on repeated random splits."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import pandas as pd
+
+from analysis.data.support import too_thin
+from analysis.data.table import ProjectTable
+from analysis.errors import UnsupportedError
+from analysis.experiment import Experiment
+from analysis.features.names import feature_label
+from analysis.models.learners import DISCR, ENSEMBLE, HIST, Learner, bart, base_learners
+from analysis.validation.results import Results
+from analysis.validation.selection import Choice, Selection
+from analysis.validation.splits import Protocol, Split
+from analysis.validation.workbench import Recipe, Workbench
+
+
+class Comparison:
+    """The learners and the baselines on one table.
+
+    Args:
+        own: A user's learners, which join the built-in ones.
+    """
+
+    def __init__(self, experiment: Experiment, own: Sequence[Learner] = ()) -> None:
+        self.experiment = experiment
+        self.protocol = Protocol.from_settings(experiment.settings)
+        self.bart = bart(experiment.settings.bart_engine)
+        known = base_learners(experiment.settings.bart_engine) | {ENSEMBLE.name: ENSEMBLE}
+        self.learners = [*(known[name] for name in experiment.settings.models), *own]
+
+    @cached_property
+    def thin_phases(self) -> dict[str, str]:
+        """The phases that were asked for and cannot be modelled, with the reason."""
+        table = self.experiment.table
+        return {phase: reason for phase in self.experiment.settings.phases if (reason := too_thin(table, phase))}
+
+    @property
+    def phases(self) -> list[str]:
+        """The phases that are modelled."""
+        phases = [phase for phase in self.experiment.settings.phases if phase not in self.thin_phases]
+        if not phases:
+            raise UnsupportedError(" ".join(self.thin_phases.values()))
+        return phases
+
+    def select(self, learners: Sequence[Learner]) -> Selection:
+        """Preprocessing and tuning for each phase, chosen on the training rows of its first split."""
+        return Selection(self.experiment, [Split(self.protocol, phase) for phase in self.phases], learners)
+
+    def choices(self, learners: Sequence[Learner]) -> dict[str, list[Choice]]:
+        """For each phase, what `select` chose for each learner."""
+        chosen = self.select(learners).choices
+        return {split.phase: [by_name[one.name] for one in learners] for split, by_name in chosen.items()}
+
+    def splits(self, repeats: int, protocol: Protocol | None = None) -> list[Split]:
+        """Random splits of each phase."""
+        return [Split(protocol or self.protocol, phase, repeat) for phase in self.phases for repeat in range(repeats)]
+
+    def validate(self, learners: Sequence[Learner], splits: Sequence[Split], title: str) -> Results:
+        """The learners, as chosen for each phase, on the splits."""
+        choices = self.choices(learners)
+        return Results.fit(self.experiment, {split: choices[split.phase] for split in splits}, title)
+
+    @cached_property
+    def models(self) -> Results:
+        """All learners on the random splits."""
+        splits = self.splits(self.experiment.settings.repeats)
+        # The baselines cost next to nothing while a split's matrices are at hand, and would otherwise rebuild them.
+        return self.validate([*self.learners, DISCR, HIST], splits, "Validating the learners").only(self.learners)
+
+    @cached_property
+    def baselines(self) -> Results:
+        """BART, DISCR and HIST on the same splits."""
+        splits = self.splits(self.experiment.settings.repeats)
+        return self.validate([self.bart, DISCR, HIST], splits, "Validating BART and the baselines")
+
+    def trials(self) -> pd.DataFrame:
+        """Every missing-value method, selector and hyperparameter that was tried."""
+        return self.select(self.learners).trials.drop(columns="repeat")
+
+    def chosen(self) -> pd.DataFrame:
+        """What each single learner gets in each phase."""
+        return pd.DataFrame(
+            {
+                "phase": phase,
+                "model": learner.name,
+                "missing": choice.recipe.missing,
+                "selector": choice.recipe.selector,
+                "tuned": learner.tuning.title if learner.tuning else "",
+                "option": choice.recipe.option,
+                "cutoff": choice.cutoff,
+                "auc": choice.auc,
+            }
+            for phase, choices in self.choices(self.learners).items()
+            for learner, choice in zip(self.learners, choices, strict=True)
+            if learner != ENSEMBLE
+        )
+
+    def ranking(self) -> pd.DataFrame:
+        """The learners by their mean AUC over the phases. The first is best in class."""
+        aucs = self.models.summary().query("metric == 'auc'").pivot(index="model", columns="phase", values="mean")
+        ranked = aucs.assign(mean=aucs.mean(axis=1, skipna=False)).sort_values("mean", ascending=False)
+        return ranked.rename_axis(columns=None).reset_index()
+
+    def discr_coefficients(self) -> pd.DataFrame:
+        """DISCR's terms on the training rows of each phase's first split, per standard deviation of each feature."""
+        calls = [(split,) for split in self.splits(1)]
+        terms = pd.concat(self.experiment.map(_discr_terms, calls, "Fitting DISCR"), ignore_index=True)
+        return terms.assign(label=[feature_label(self.experiment.table, name) for name in terms["feature"]])
+
+
+def _discr_terms(table: ProjectTable, split: Split) -> pd.DataFrame:
+    bench = Workbench(table, split)
+    return bench.fit(Recipe(DISCR))["model"].summary(list(bench.frames[0])).assign(phase=split.phase)

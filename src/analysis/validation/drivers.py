@@ -1,0 +1,142 @@
+"""What BART relies on, and whether its chains and a second implementation agree."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from arviz_stats.base import array_stats
+from numpy.typing import NDArray
+
+from analysis.bart import INFERENCE, BartClassifier
+from analysis.data import schema
+from analysis.data.table import ProjectTable
+from analysis.experiment import seed_for
+from analysis.features.design import Design, varying_columns
+from analysis.features.names import feature_label
+from analysis.models.learners import bart
+from analysis.validation.comparison import Comparison
+from analysis.validation.metrics import measures
+from analysis.validation.splits import Protocol, Split
+from analysis.validation.units import run_units
+from analysis.validation.workbench import OWN, Recipe
+
+N_PROFILED = 3  # features with a partial-dependence curve, in each phase
+N_SAMPLED = 200  # projects that curves are averaged over and chains are checked on
+MAX_ROWS = 10_000  # decided projects that a phase's posterior is fitted on
+ENGINE_CHECK_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class _Findings:
+    inclusion: pd.DataFrame
+    interactions: pd.DataFrame
+    dependence: pd.DataFrame
+    diagnostics: pd.DataFrame
+    trace: pd.DataFrame
+
+
+class Drivers:
+    """One long-run BART a phase, on its decided projects with all features and their blanks."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.experiment = comparison.experiment
+
+    def inclusion(self) -> pd.DataFrame:
+        """Each feature's `share` of all splits."""
+        return self._gather("inclusion", "feature")
+
+    def interactions(self) -> pd.DataFrame:
+        """Each pair's `share` of the pairs of features that split on one path of a tree."""
+        return self._gather("interactions", "first", "second")
+
+    def dependence(self) -> pd.DataFrame:
+        """For the most used features: the mean `probability` if all projects had `value`, with a 90% credible band."""
+        return self._gather("dependence", "feature")
+
+    def diagnostics(self) -> pd.DataFrame:
+        """ArviZ's R-hat and bulk effective sample size for the probabilities of single projects."""
+        return self._gather("diagnostics")
+
+    def trace(self) -> pd.DataFrame:
+        """Each chain's draws of the probability for the project with the median R-hat."""
+        return self._gather("trace")
+
+    def engines(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Both engines on one split of the smallest phase: each project's two probabilities, and the scores."""
+        phase = min(self.comparison.phases, key=lambda phase: len(self.experiment.table.decided(phase)))
+        split = Split(self.comparison.protocol, phase, max_rows=ENGINE_CHECK_ROWS)
+        recipes = {engine: Recipe(bart(engine), OWN) for engine in ("numba", "pymc")}
+        fitted = run_units(self.experiment, {split: list(recipes.values())}, "Comparing with PyMC-BART")
+        units = {engine: fitted[split, recipe] for engine, recipe in recipes.items()}
+        if errors := [unit.error for unit in units.values() if unit.error]:
+            raise RuntimeError(errors[0])
+        pairs = pd.DataFrame({"phase": phase, **{engine: unit.probability for engine, unit in units.items()}})
+        scores = pd.DataFrame(
+            {"phase": phase, "engine": engine, **measures(u.passed, u.probability, u.training_rate), "seconds": u.seconds}
+            for engine, u in units.items()
+        )
+        return pairs, scores.assign(correlation=pairs["numba"].corr(pairs["pymc"]))
+
+    @cached_property
+    def _findings(self) -> list[_Findings]:
+        engine = self.experiment.settings.bart_engine
+        calls = [(self.comparison.protocol, phase, engine) for phase in self.comparison.phases]
+        return self.experiment.map(_study_phase, calls, "Sampling BART's posterior")
+
+    def _gather(self, name: str, *features: str) -> pd.DataFrame:
+        by_phase = {phase: getattr(f, name) for phase, f in zip(self.comparison.phases, self._findings, strict=True)}
+        frame = pd.concat(by_phase, names=["phase"]).reset_index("phase").reset_index(drop=True)
+        if features:
+            names = frame[list(features)].itertuples(index=False)
+            frame["label"] = [" × ".join(feature_label(self.experiment.table, f) for f in row) for row in names]
+        return frame
+
+
+def _study_phase(table: ProjectTable, protocol: Protocol, phase: str, engine: str) -> _Findings:
+    seed = seed_for(protocol.seed, phase, "drivers")
+    rows = table.decided(phase).sample(frac=1, random_state=seed).head(MAX_ROWS)
+    features = Design(protocol.keep, protocol.drop, random_state=seed).fit(table.rows).cross_transform(rows)
+    features = features[varying_columns(features)]
+    model = bart(engine).build("", seed).set_params(**INFERENCE).fit(features, schema.outcomes(rows))
+
+    names = features.columns
+    inclusion = pd.DataFrame({"feature": names, "share": model.inclusion_proportions_})
+    inclusion = inclusion.sort_values("share", ascending=False, kind="stable")
+    first, second = np.triu_indices(len(names), k=1)
+    pairs = pd.DataFrame({"first": names[first], "second": names[second], "share": model.interactions_[first, second]})
+    sample = features.head(N_SAMPLED)
+    profiled = [name for name in inclusion["feature"] if features[name].nunique() > 1][:N_PROFILED]
+    curves = [_dependence(model, sample, features[name]) for name in profiled]
+    draws = model.predict_draws(sample).reshape(model.n_chains, -1, len(sample))
+    return _Findings(
+        inclusion, pairs.sort_values("share", ascending=False, kind="stable"), pd.concat(curves), *_convergence(draws)
+    )
+
+
+def _dependence(model: BartClassifier, sample: pd.DataFrame, feature: pd.Series) -> pd.DataFrame:
+    values = np.unique(feature.quantile(np.linspace(0.02, 0.98, 13), interpolation="nearest"))
+    if len(values) < 2:  # a rare yes or no
+        values = np.array([feature.min(), feature.max()])
+    means = np.array([model.predict_draws(sample.assign(**{str(feature.name): v})).mean(axis=1) for v in values])
+    low, high = np.quantile(means, [0.05, 0.95], axis=1)
+    curve = {"value": values, "probability": means.mean(axis=1), "low": low, "high": high}
+    return pd.DataFrame({"feature": feature.name, **curve})
+
+
+def _convergence(draws: NDArray) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Diagnostics and one trace, from `draws` of shape (chains, draws, projects)."""
+    rhat = array_stats.rhat(draws, chain_axis=0, draw_axis=1)
+    ess = array_stats.ess(draws, chain_axis=0, draw_axis=1, method="bulk")
+    diagnostics = {
+        "chains": draws.shape[0],
+        "draws": draws.shape[0] * draws.shape[1],
+        "projects": draws.shape[2],
+        "rhat_median": np.median(rhat),
+        "rhat_worst": rhat.max(),
+        "ess_median": np.median(ess),
+        "ess_worst": ess.min(),
+    }
+    typical = pd.DataFrame(draws[:, :, np.argsort(rhat)[len(rhat) // 2]]).rename_axis(index="chain", columns="draw")
+    return pd.DataFrame([diagnostics]), typical.stack().rename("probability").reset_index()

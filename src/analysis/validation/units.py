@@ -1,0 +1,92 @@
+"""The unit of work: one recipe on one split, seeded and cached on its own."""
+
+import time
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.data import schema
+from analysis.data.table import ProjectTable
+from analysis.experiment import Experiment
+from analysis.models.learners import HIST
+from analysis.validation.splits import Split
+from analysis.validation.workbench import Recipe, Workbench
+
+type Plan = Mapping[Split, Sequence[Recipe]]
+
+
+@dataclass(frozen=True)
+class Unit:
+    """The validation rows that a recipe could score, with its probabilities. A failed unit has none, and an `error`."""
+
+    rows: NDArray  # labels in the index of the table's rows
+    passed: NDArray
+    probability: NDArray
+    training_rate: float = np.nan
+    coverage: float = np.nan  # the share of training and validation rows that the recipe could use
+    n_features: float = np.nan
+    seconds: float = np.nan  # processor time to fit and predict, without the shared preprocessing
+    weights: NDArray | None = None
+    warning: str = ""
+    error: str = ""
+
+
+def run_units(experiment: Experiment, plan: Plan, title: str) -> dict[tuple[Split, Recipe], Unit]:
+    """Every unit of the plan. Those that the cache lacks are fitted in one job a split, which shares its matrices."""
+    units: dict[tuple[Split, Recipe], Unit] = {}
+    missing: dict[Split, list[Recipe]] = {}
+    for split, recipes in plan.items():
+        for recipe in recipes:
+            try:
+                units[split, recipe] = experiment.cache[experiment.key(fit_split, split, recipe)]
+            except KeyError:
+                missing.setdefault(split, []).append(recipe)
+
+    todo = list(missing.items())
+    for position, fitted in experiment.run([partial(fit_split, experiment.table, *job) for job in todo], title):
+        split, recipes = todo[position]
+        for recipe, unit in zip(recipes, fitted, strict=True):
+            units[split, recipe] = unit
+            if not unit.error:  # the cause may pass, as a lack of memory does
+                experiment.cache[experiment.key(fit_split, split, recipe)] = unit
+    return units
+
+
+def fit_split(table: ProjectTable, split: Split, recipes: Sequence[Recipe]) -> list[Unit]:
+    """Fit each recipe on one split."""
+    bench = Workbench(table, split)
+    return [_attempt(bench, recipe) for recipe in recipes]
+
+
+def _attempt(bench: Workbench, recipe: Recipe) -> Unit:
+    try:
+        return _fit(bench, recipe)
+    except Exception as error:  # one learner's failure is a finding, and must not take the others with it
+        nothing = np.empty(0)
+        return Unit(nothing, nothing, nothing, error=f"{type(error).__name__}: {error}".splitlines()[0])
+
+
+def _fit(bench: Workbench, recipe: Recipe) -> Unit:
+    with warnings.catch_warnings(record=True) as caught:  # the models chapter lists them
+        n_features = np.nan if recipe.learner == HIST or recipe.members else bench.matrices(recipe)[0].shape[1]
+        started = time.process_time()
+        probability = bench.predict(recipe)
+        seconds = time.process_time() - started
+    if not np.isfinite(probability).all():
+        raise ValueError("it returned probabilities that are not numbers")
+    trained, scored = bench.covered(recipe)
+    return Unit(
+        rows=bench.sides.validation.index.to_numpy(np.int32)[scored],
+        passed=schema.outcomes(bench.sides.validation).to_numpy(bool)[scored],
+        probability=probability[scored],
+        training_rate=float(bench.passed.mean()),
+        coverage=float(np.append(trained, scored).mean()),
+        n_features=n_features,
+        seconds=seconds,
+        weights=bench.weights.get(recipe),
+        warning=f"{caught[0].category.__name__}: {caught[0].message}".splitlines()[0] if caught else "",
+    )
