@@ -12,6 +12,7 @@ from analysis.data.cohorts import YEAR, last_day, years_in_phase
 from analysis.data.history import is_dated
 from analysis.data.schema import PHASES, SUCCEEDED
 from analysis.data.table import ProjectTable
+from analysis.forecast.intervals import bounds
 from analysis.settings.forecast import ForecastSettings
 
 FUTURES = 4000
@@ -66,6 +67,13 @@ def time_to_success(years: NDArray, status: NDArray) -> Duration:
     running = np.concatenate([[1], np.cumprod(1 - (status != schema.ONGOING) / at_risk)[:-1]])
     incidence = (running / at_risk)[status == SUCCEEDED].cumsum()
     return Duration(years[status == SUCCEEDED], incidence / incidence[-1], observed=True)
+
+
+def total_approvals(p_approval: NDArray, rng: Generator) -> dict[str, float]:
+    """The `expected` number of approvals, with 95% bounds for the number that will come about."""
+    counts = [(rng.random(len(draw), dtype=np.float32) < draw).sum() for draw in p_approval]
+    low, high = np.round(bounds(counts))
+    return {"expected": float(p_approval.mean(axis=0, dtype=float).sum()), "low": float(low), "high": float(high)}
 
 
 def approvals_by_year(

@@ -28,21 +28,21 @@ def cost_effects(
 ) -> pd.DataFrame:
     """Approvals for 100 projects entering phase I and the cost of a launch, under each set of clinical rates.
 
-    `change` is relative to the literature's rates, as in the paper.
+    `change` is relative to the literature's rates, as in the paper. A phase that a set leaves out keeps those.
     """
     literature = literature_rates(phase3_ends_at)["mean"][list(PHASES)].to_dict()
     measured = {"stage_success": _measures(settings, {})}
-    for name, rates in {"literature": literature, **forecasts}.items():
+    for name, given in {"literature": literature, **forecasts}.items():
+        rates = {**literature, **given}
         if phase3_ends_at == "approval":  # the model has a review stage of its own, which must not count twice
             rates = {**rates, "III": np.minimum(np.divide(rates["III"], settings.review_success), 1)}
         measured[name] = _measures(settings, rates)
     return pd.DataFrame(
         {"rates": name, "measure": measure}
         | summary(draws)
-        | dict(zip(("change", "change_low", "change_high"), summary(change).values(), strict=True))
+        | summary(draws / measured["literature"][measure] - 1, "change", prefix="change_")
         for name, measures in measured.items()
         for measure, draws in measures.items()
-        for change in [draws / measured["literature"][measure] - 1]
     )
 
 
