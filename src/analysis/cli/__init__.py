@@ -1,5 +1,6 @@
 """The `phasebook` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -35,6 +36,7 @@ Notebook = Annotated[str, typer.Argument(metavar="CHAPTER|PATH", help="A chapter
 
 def main() -> None:
     """Run the command line. A fault in the input or in a notebook is one message, not a traceback."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # like Ctrl-C, so that the workers are stopped too
     try:
         app()
     except (InputError, UnsupportedError, BuildError, OSError) as error:

@@ -29,7 +29,6 @@ from analysis.exhibits.text import block, inline
 from analysis.settings import Settings
 
 _PIXELS_PER_INCH = 96
-_SMALLEST_SCALE = 0.8  # on a narrower screen a figure scrolls, so that its text stays legible
 
 
 class Subject(Protocol):
@@ -82,16 +81,16 @@ class Page:
     ) -> None:
         """Show a figure. The book keeps it as `figures/<name>.svg`, and `data` as `tables/<name>.csv`."""
         legend = self._caption("Figure", name, inline(caption, **values), data)
-        width = figure.get_figwidth() * _PIXELS_PER_INCH
-        image = Markup('<img {} alt="{}" style="width:{:.0f}px;min-width:{:.0f}px">').format(
+        if self.study.table.source.simulated:  # in the file itself, which may end up on a slide
+            figure.text(1, 0, "Simulated data", ha="right", va="top", size=7, color=style.MUTED)
+        image = Markup('<img {} alt="{}" style="width:{:.0f}px">').format(
             _attach("src", f"figures/{name}.svg", "image/svg+xml", style.to_svg(figure)),
             inline(alt, **values).striptags(),
-            width,
-            width * _SMALLEST_SCALE,
+            figure.get_figwidth() * _PIXELS_PER_INCH,
         )
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close(figure)  # or the notebook would show it a second time
-        _show("exhibit", _framed(name, _scrolling(image) + legend))
+        _show("exhibit", _framed(name, image + legend))
 
     def table(
         self,

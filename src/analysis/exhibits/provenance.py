@@ -14,6 +14,7 @@ from analysis.settings import Settings
 
 # These say where the work is done, and change no result.
 PLACEMENT = {"jobs", "scheduler"}
+SIMULATED = Markup('<span class="pb-simulated">Simulated data: no real drug or company</span>')
 
 
 def versions() -> dict[str, str]:
@@ -24,6 +25,7 @@ def record(table: ProjectTable, settings: Settings) -> dict[str, Any]:
     """All that decides a page's numbers, as JSON."""
     return {
         "data": table.source.name,
+        "simulated": table.source.simulated,
         "data_hash": table.fingerprint,
         "settings": settings.model_dump(mode="json", exclude=PLACEMENT),
         "code_hash": code_fingerprint(),
@@ -62,8 +64,7 @@ def banner(table: ProjectTable, settings: Settings) -> Markup:
         inline("**{name}**, {n:,} projects", name=table.source.name, n=table.rows["project_id"].nunique()),
         *(inline("{name} `{value}`", name=n, value=brief(v)) for n, v in parameters.items() if n != "data"),
     ]
-    label = inline('<span class="pb-simulated">Simulated data: no real drug or company</span> ')
-    return (label if table.source.simulated else Markup()) + Markup(" · ").join(facts)
+    return (SIMULATED + " " if table.source.simulated else Markup()) + Markup(" · ").join(facts)
 
 
 def brief(value: Any) -> str:

@@ -44,7 +44,7 @@ class Book:
         inputs = _inputs(table, settings)
         with folder.locked():
             _claim(folder, names)
-            pages = self._kept(settings)
+            pages = site.kept_pages(folder)
             with Kernel(folder.scratch, self.reporter.advance) as kernel:
                 for number, name in enumerate(names, start=1):
                     source = self.sources.find(name)
@@ -57,6 +57,8 @@ class Book:
                                 name, notebooks.read(source), notebooks.given(settings)
                             )
                     pages[name] = self._reported(Executed(name, notebook, [name]))
+            if not settings.show_projects:
+                pages = self._without_projects(pages)
             self._publish(folder, pages, provenance.record(table, settings))
 
     def run_fork(self, source: Path, settings: Settings, own: dict[str, Any]) -> str:
@@ -70,7 +72,7 @@ class Book:
         for name, value in own.items():
             target += ["-p", name, provenance.as_typed(value)]
         with folder.locked():
-            pages = self._kept(settings)
+            pages = site.kept_pages(folder)
             name = self._name_for(source, target[0], pages)
             _claim(folder, [name])
             with (
@@ -81,14 +83,17 @@ class Book:
             pages[name] = self._reported(Executed(name, notebook, target))
             # A fork is a side question: where it differs from the chapters, it is the one to be marked.
             has_chapters = pages.keys() & set(self.sources.chapters())
-            self._publish(folder, pages, site.latest_run(self.out) if has_chapters else pages[name].record)
+            self._publish(folder, pages, site.latest_run(folder) if has_chapters else pages[name].record)
         return name
 
     def _folder(self) -> OutputFolder:
         return OutputFolder(self.out.absolute(), self.reporter.tell)
 
-    def _kept(self, settings: Settings) -> dict[str, Executed]:
-        return site.kept_pages(self.out)
+    def _without_projects(self, pages: dict[str, Executed]) -> dict[str, Executed]:
+        """A mark on an older page would not keep licensed rows out of the book, so the page goes."""
+        if showing := sorted(name for name, page in pages.items() if page.may_show_projects):
+            self.reporter.tell(f"Left out, because they may show single projects: {', '.join(showing)}")
+        return {name: page for name, page in pages.items() if name not in showing}
 
     def _name_for(self, source: Path, target: str, pages: dict[str, Executed]) -> str:
         """The file's own name, numbered if another page has it."""

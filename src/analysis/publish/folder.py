@@ -63,6 +63,12 @@ class OutputFolder:
             if blocked:
                 raise InputError(f"{blocked[0]} is in the way, and Phasebook did not write it. Move it or use --out.")
 
+    def intact(self, pattern: str) -> list[Path]:
+        """The files that match `pattern` and are still as Phasebook wrote them."""
+        ours = _manifest(self.root)
+        paths = sorted(self.root.glob(pattern))
+        return [path for path in paths if digest(path) == ours.get(path.relative_to(self.root).as_posix())]
+
     def publish(self) -> None:
         """Replace the previous book with the draft."""
         paths = sorted(path for path in self.draft.rglob("*") if path.is_file())
@@ -98,4 +104,7 @@ class OutputFolder:
 
 def _manifest(root: Path) -> dict[str, str]:
     path = root / _MANIFEST
-    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    try:
+        return json.loads(path.read_bytes()) if path.exists() else {}
+    except ValueError:
+        raise InputError(f"{path} is damaged, so Phasebook cannot tell its files from yours. Use a new --out.") from None

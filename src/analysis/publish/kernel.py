@@ -1,6 +1,7 @@
 """Execute notebooks with papermill, one after another in a kernel of this very interpreter."""
 
 import logging
+import os
 import subprocess
 import textwrap
 from pathlib import Path
@@ -48,6 +49,7 @@ class Kernel:
         if not self._manager.has_kernel:
             self._manager.start_kernel(
                 cwd=self._folder,
+                env=_environment(),
                 extra_arguments=["--HistoryManager.enabled=False"],  # or IPython would keep each run's parameters
                 # What a notebook prints reaches its outputs; these streams only repeat it.
                 stdout=subprocess.DEVNULL,
@@ -61,6 +63,12 @@ class Kernel:
             raise _explain(name, error) from None
         except DeadKernelError:
             raise BuildError(f"Python died while running {name}, perhaps for lack of memory. Try --jobs 1.") from None
+
+
+def _environment() -> dict[str, str]:
+    """Ours, with the folders that it names made absolute, because the kernel starts elsewhere."""
+    folders = ("PHASEBOOK_CACHE_DIR", "PHASEBOOK_DATA_DIR")
+    return os.environ | {name: str(Path(os.environ[name]).absolute()) for name in folders if os.environ.get(name)}
 
 
 def _explain(name: str, error: papermill.PapermillExecutionError) -> Exception:

@@ -11,14 +11,16 @@ from typing import Any
 import nbformat
 from markupsafe import Markup, escape
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell
 
-from analysis.exhibits.provenance import brief
+from analysis.exhibits.provenance import SIMULATED, brief
 from analysis.exhibits.text import inline
 from analysis.publish import notebooks
 
 # What `Page` leaves in its output. Text from the data is escaped there, so it can never match.
-_ATTACHMENT = re.compile(r'<(a|img) data-file="(tables|figures)/([\w-]+\.\w+)" (href|src)="data:[^,"]+,([^"]*)"')
+_ATTACHMENT = re.compile(
+    r'<(a|img) data-file="(tables|figures)/([\w-]+\.\w+)" (href|src)="data:[^,"]+,([^"]*)"([^>]*)>'
+)
 _TARGET = re.compile(r'(?<=<span class="pb-target">)[^<]*')
 
 
@@ -35,6 +37,10 @@ class Executed:
         """The data and settings behind the page, as its banner recorded them."""
         records = (output.get("metadata", {}).get("phasebook") for output in _outputs(self.notebook))
         return next(filter(None, records), None)
+
+    @property
+    def may_show_projects(self) -> bool:
+        return self.record is None or self.record["settings"]["show_projects"]
 
     @property
     def warnings(self) -> str:
@@ -85,24 +91,29 @@ def unpack(notebook: NotebookNode, name: str, *, taken: Container[str], apart: b
     files = {}
 
     def detach(found: re.Match[str]) -> str:
-        tag, kind, file, attribute, encoded = found.groups()
+        tag, kind, file, attribute, encoded, rest = found.groups()
         path = f"{kind}/{name}/{file}" if apart or f"{kind}/{file}" in taken else f"{kind}/{file}"
         files[path] = base64.b64decode(encoded)
-        return f'<{tag} {attribute}="{path}"'
+        element = f'<{tag} {attribute}="{path}"{rest}>'
+        return f'<a href="{path}">{element}</a>' if tag == "img" else element  # a tap opens it at full size
 
     for output in _html_outputs(notebook):
         output.data["text/html"] = _ATTACHMENT.sub(detach, output.data["text/html"])
     return files
 
 
-def placeholder(chapter: str, title: str, built: list[str]) -> NotebookNode:
+def placeholder(chapter: str, title: str, built: list[str]) -> str:
     """What stands in for a chapter that has not run, so that links to it hold."""
     links = ", ".join(f"[{name}]({name}.html)" for name in built)
-    text = (
+    return (
         f"# {title}\n\nThis chapter is not in this copy of the book yet. `phasebook run {chapter}` adds it, and "
         f"`phasebook build` makes every chapter.\n\nReady to read: {links}."
     )
-    return new_notebook(cells=[new_markdown_cell(text)], metadata=nbformat.from_dict({"kernelspec": notebooks.KERNEL}))
+
+
+def labelled_simulated(prose: str) -> str:
+    """A page of prose that says so too, for a reader who lands on it first."""
+    return _under_title(prose, f'<p class="prose-banner">{SIMULATED} The chapters of this copy use it.</p>')
 
 
 def _folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
@@ -122,10 +133,12 @@ def _folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
 def _mark(notebook: NotebookNode, message: Markup) -> None:
     """Put a warning right under the title."""
     box = f'<div class="stale-page tex2jax_ignore mathjax_ignore" role="note">{" ".join(message.split())}</div>'
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown" and (heading := notebooks.TITLE.search(cell.source)):
-            cell.source = f"{cell.source[: heading.end()]}\n\n{box}\n{cell.source[heading.end() :]}"
-            return
+    cell = next(cell for cell in notebook.cells if cell.cell_type == "markdown" and notebooks.TITLE.search(cell.source))
+    cell.source = _under_title(cell.source, box)
+
+
+def _under_title(markdown: str, html: str) -> str:
+    return notebooks.TITLE.sub(lambda title: f"{title[0]}\n\n{html}\n", markdown, count=1)
 
 
 def _outputs(notebook: NotebookNode) -> Iterator[NotebookNode]:

@@ -1,6 +1,7 @@
 """Compile executed notebooks and prose into the files of a book."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -16,19 +17,18 @@ from analysis.publish.pages import Executed
 from analysis.publish.sources import Sources
 
 # Executed notebooks as the next run reads them. Those in notebooks/ are the reader's to open and change.
-_KEPT = Path(STATE, "pages")
+_KEPT = f"{STATE}/pages"
 
 
-def kept_pages(out: Path) -> dict[str, Executed]:
+def kept_pages(out: OutputFolder) -> dict[str, Executed]:
     """The pages of the book that is in `out` now."""
-    saved = {path.stem: nbformat.read(path, as_version=4) for path in (out / _KEPT).glob("*.ipynb")}
-    return {name: Executed(name, nb, nb.metadata.phasebook_target) for name, nb in saved.items() if "." not in name}
+    saved = {path.stem: nbformat.read(path, as_version=4) for path in out.intact(f"{_KEPT}/*.ipynb")}
+    return {name: Executed(name, notebook, notebook.metadata.phasebook_target) for name, notebook in saved.items()}
 
 
-def latest_run(out: Path) -> dict[str, Any] | None:
+def latest_run(out: OutputFolder) -> dict[str, Any] | None:
     """The record that the book in `out` holds its pages against."""
-    path = out / _KEPT / "latest.json"
-    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else None
+    return next((json.loads(path.read_bytes()) for path in out.intact(f"{_KEPT}/latest.json")), None)
 
 
 def write(
@@ -40,7 +40,7 @@ def write(
 ) -> str:
     """Write the whole book to `out.draft`, and return Jupyter Book's warnings."""
     stage, chapters = out.scratch / "stage", sources.chapters()
-    shutil.copytree(sources.root / "book", stage)
+    shutil.copytree(sources.root / "book", stage, copy_function=shutil.copyfile)  # an install may be read-only
     forks = sorted(executed.keys() - set(chapters))
     exhibits: dict[str, bytes] = {}
     summary = {}
@@ -56,7 +56,10 @@ def write(
     for name in sources.pages():
         if not any(stage.glob(f"{name}.*")):
             title = notebooks.title(notebooks.read(sources.find(name))) if name in chapters else None
-            nbformat.write(pages.placeholder(name, title or name, list(summary)), stage / f"{name}.ipynb")
+            _save(stage / f"{name}.md", pages.placeholder(name, title or name, list(summary)).encode())
+    if latest and latest["simulated"]:
+        for path in stage.glob("*.md"):
+            _save(path, pages.labelled_simulated(path.read_text(encoding="utf-8")).encode())
 
     warnings = _compile(sources, forks, stage, out.draft / "html")
     for name, content in exhibits.items():
@@ -79,13 +82,14 @@ def _compile(sources: Sources, forks: list[str], stage: Path, html: Path) -> str
     if forks:
         toc["parts"].append({"caption": "Your notebooks", "chapters": [{"file": n, "title": n} for n in forks]})
     (stage / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
-    shutil.copy(sources.root / "_config.yml", stage)
+    shutil.copyfile(sources.root / "_config.yml", stage / "_config.yml")
 
     # In a process of its own, because Sphinx takes over logging and docutils for good.
     command = [sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()", "build", "-q", str(stage)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    plain = os.environ | {"NO_COLOR": "1", "PYTHONUTF8": "1"}
+    done = subprocess.run(command, env=plain, capture_output=True, encoding="utf-8", errors="replace", check=False)
     if done.returncode:
-        raise BuildError(f"Jupyter Book failed:\n{done.stderr.strip()}")
+        raise BuildError(f"Jupyter Book failed:\n{done.stderr.split('Traceback')[0].strip() or done.stderr.strip()}")
     (stage / "_build" / "html").rename(html)
     shutil.copy(html / f"{toc['root']}.html", html / "index.html")  # the page itself, not a redirect to it
     return done.stderr.strip()

@@ -1,0 +1,166 @@
+"""The front door in Python: settings, data and cache in one object that hands out tidy tables."""
+
+from __future__ import annotations
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+from markupsafe import Markup
+from sklearn.base import BaseEstimator
+
+from analysis.data.sources import load_table
+from analysis.data.table import ProjectTable
+from analysis.experiment import Experiment
+from analysis.models.learners import Learner, own_learner
+from analysis.settings import Settings
+from analysis.validation import published
+from analysis.validation.audit import Audit
+from analysis.validation.comparison import Comparison
+from analysis.validation.drivers import Drivers
+from analysis.validation.robustness import Robustness
+
+
+class Study:
+    """One table under one set of settings. Nothing is fitted until a result is asked for, and every fit is cached.
+
+    Args:
+        data: `"simulated"` (the default), `"pharmaprojects"`, the path of a project table, or a DataFrame.
+        settings: Any setting that `phasebook chapters` lists.
+
+    The methods give the book's five main tables. The attributes `audit`, `comparison`, `drivers`, `robustness`,
+    `ladder`, `forward_test`, `pipeline` and `portfolio` hold the rest, chapter by chapter.
+
+    Examples:
+        >>> study = Study(phases="III", models="PROBIT", repeats=2)
+        >>> study
+        <Study of simulated: 8,785 projects, preset quick, 2 repeats>
+        >>> study.audit.counts()[["phase", "ongoing"]]
+          phase  ongoing
+        0     I     1858
+        1    II     2372
+        2   III      559
+    """
+
+    def __init__(self, data: str | PathLike | pd.DataFrame | ProjectTable | None = None, **settings: Any) -> None:
+        if isinstance(data, str | PathLike):
+            data, settings = None, settings | {"data": str(data)}
+        self.settings = Settings.parse(settings)
+        self.table = load_table(self.settings, data)
+        self.experiment = Experiment(self.table, self.settings)
+        self._own: tuple[Learner, ...] = ()
+
+    @classmethod
+    def from_parameters(cls, names: Mapping[str, Any]) -> Self:
+        """A study from a notebook's `globals()`: each variable that is named after a setting and is not None.
+
+        >>> Study.from_parameters({"repeats": 25, "seed": None, "colour": "red"}).settings.repeats
+        25
+        """
+        return cls(**{name: names[name] for name in Settings.model_fields if names.get(name) is not None})
+
+    def with_learner(self, name: str, classifier: BaseEstimator) -> Self:
+        """This study with a scikit-learn classifier of your own in the comparison, treated like the others.
+
+        >>> from sklearn.naive_bayes import GaussianNB
+        >>> study = Study(phases="III", models="PROBIT", repeats=2).with_learner("Bayes", GaussianNB())
+        >>> sorted(study.comparison.ranking()["model"])
+        ['Bayes', 'PROBIT']
+        """
+        study = type(self)(self.table)
+        study.settings, study.experiment = self.settings, self.experiment
+        study._own = (*(learner for learner in self._own if learner.name != name), own_learner(name, classifier))
+        return study
+
+    def baselines(self) -> pd.DataFrame:
+        """BART, DISCR and HIST: each measure's mean over the splits, with 95% bounds and the paper's figure.
+
+        >>> table = Study(phases="III", repeats=2).baselines()
+        >>> list(table.columns), list(table["model"].unique())
+        (['phase', 'model', 'metric', 'mean', 'low', 'high', 'splits', 'failed', 'published'], ['BART', 'DISCR', 'HIST'])
+        """
+        return published.beside(self.comparison.baselines.summary())
+
+    def performance(self) -> pd.DataFrame:
+        """The same as `baselines`, for every learner in the comparison."""
+        return published.beside(self.comparison.models.summary())
+
+    def leakage(self) -> pd.DataFrame:
+        """The AUC of BART and HIST at each step of the leakage ladder."""
+        return self.ladder.steps.copy()
+
+    def forward(self) -> pd.DataFrame:
+        """How forecasts made at a past cut-off scored against what then happened."""
+        return self.forward_test.scores.copy()
+
+    def forecast(self, assets: str | PathLike | pd.DataFrame | None = None) -> pd.DataFrame:
+        """A forecast for each on-going project, or for each row of `assets`: a file or a DataFrame."""
+        return self.pipeline.forecast(self._assets(assets))
+
+    def workbook(self, assets: str | PathLike | pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
+        """The same forecasts, with the sheets that say how they were made."""
+        return self.pipeline.workbook(self._assets(assets))
+
+    @cached_property
+    def audit(self) -> Audit:
+        """Counts, columns and blanks."""
+        return Audit(self.experiment)
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """Preprocessing, tuning and validation of the learners and the baselines."""
+        return Comparison(self.experiment, self._own)
+
+    @cached_property
+    def drivers(self) -> Drivers:
+        """What BART relies on, and whether its chains agree."""
+        return Drivers(self.comparison)
+
+    @cached_property
+    def robustness(self) -> Robustness:
+        """The comparison over time, on recent data and by area."""
+        return Robustness(self.comparison)
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        """Accuracy as one kind of hindsight after another is taken away."""
+        from analysis.validation.leakage import Ladder
+        return Ladder(self.comparison)
+
+    @cached_property
+    def forward_test(self) -> ForwardTest:
+        """Forecasts frozen at a past cut-off, and what became of them."""
+        from analysis.validation.forward import forward_test
+        return forward_test(self.experiment)
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        """Forecasts for the on-going projects."""
+        from analysis.forecast.pipeline import Pipeline
+        return Pipeline(self.experiment)
+
+    @cached_property
+    def portfolio(self) -> Portfolio:
+        """Single assets, what-ifs, approvals by year, and what to fund."""
+        from analysis.forecast.portfolio import Portfolio
+        return Portfolio(self.pipeline)
+
+    def _assets(self, assets: str | PathLike | pd.DataFrame | None) -> pd.DataFrame | None:
+        if assets is None:
+            return None
+        from analysis.data.reading import read_assets
+        return read_assets(assets if isinstance(assets, pd.DataFrame) else Path(assets), self.settings, self.table)
+
+    def _facts(self) -> str:
+        projects = self.table.rows["project_id"].nunique()
+        return f"{projects:,} projects, preset {self.settings.preset}, {self.settings.repeats} repeats"
+
+    def __repr__(self) -> str:
+        return f"<Study of {self.table.source.name}: {self._facts()}>"
+
+    def _repr_html_(self) -> str:
+        counts = self.audit.counts()[["phase", "succeeded", "failed", "ongoing", "rate"]]
+        table = Markup(counts.to_html(index=False, na_rep="–", float_format="{:.0%}".format))
+        return Markup("<p><strong>{}</strong>: {}</p>{}").format(self.table.source.name, self._facts(), table)
