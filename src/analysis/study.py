@@ -1,6 +1,5 @@
 """The front door in Python: settings, data and cache in one object that hands out tidy tables."""
 
-from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
@@ -11,15 +10,20 @@ import pandas as pd
 from markupsafe import Markup
 from sklearn.base import BaseEstimator
 
+from analysis.data.reading import read_assets
 from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
 from analysis.experiment import Experiment
+from analysis.forecast.pipeline import Pipeline
+from analysis.forecast.portfolio import Portfolio
 from analysis.models.learners import Learner, own_learner
 from analysis.settings import Settings
 from analysis.validation import published
 from analysis.validation.audit import Audit
 from analysis.validation.comparison import Comparison
 from analysis.validation.drivers import Drivers
+from analysis.validation.forward import ForwardTest, forward_test
+from analysis.validation.leakage import Ladder
 from analysis.validation.robustness import Robustness
 
 
@@ -126,31 +130,26 @@ class Study:
     @cached_property
     def ladder(self) -> Ladder:
         """Accuracy as one kind of hindsight after another is taken away."""
-        from analysis.validation.leakage import Ladder
         return Ladder(self.comparison)
 
     @cached_property
     def forward_test(self) -> ForwardTest:
         """Forecasts frozen at a past cut-off, and what became of them."""
-        from analysis.validation.forward import forward_test
         return forward_test(self.experiment)
 
     @cached_property
     def pipeline(self) -> Pipeline:
         """Forecasts for the on-going projects."""
-        from analysis.forecast.pipeline import Pipeline
         return Pipeline(self.experiment)
 
     @cached_property
     def portfolio(self) -> Portfolio:
         """Single assets, what-ifs, approvals by year, and what to fund."""
-        from analysis.forecast.portfolio import Portfolio
         return Portfolio(self.pipeline)
 
     def _assets(self, assets: str | PathLike | pd.DataFrame | None) -> pd.DataFrame | None:
         if assets is None:
             return None
-        from analysis.data.reading import read_assets
         return read_assets(assets if isinstance(assets, pd.DataFrame) else Path(assets), self.settings, self.table)
 
     def _facts(self) -> str:

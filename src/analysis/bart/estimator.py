@@ -14,8 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from analysis.bart import chain, importance
 from analysis.bart.schedule import Schedule
 
-INFERENCE: dict[str, Any] = {"n_chains": 4, "n_burn": 500, "n_draws": 250, "thin": 10}
-"""Settings for importances, intervals and forecasts. The defaults are enough only to rank rows."""
+INFERENCE: dict[str, Any] = {"n_chains": 20, "n_burn": 400, "n_draws": 50, "thin": 10}
+"""Settings for importances, intervals and forecasts. The defaults are enough only to rank rows.
+
+A chain stays near the trees that it first finds, so many short chains cover the posterior better than a few long ones.
+"""
 
 _BLOCK = 1024  # rows predicted at a time
 

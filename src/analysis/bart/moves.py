@@ -13,6 +13,9 @@ from analysis.bart.prior import draw_rule, open_weight, rule_probability, subtre
 from analysis.bart.rules import Variables
 from analysis.bart.trees import LEAF, ROOT, Tree, copy_node, following, graft, route
 
+_NONE = np.int64(0)
+_REACH = 8  # rules on either side that a nudge can go to
+
 
 @kernel
 def try_move(
@@ -27,12 +30,14 @@ def try_move(
     """Propose one move, and make it if it is accepted."""
     graft(tree.rule, ROOT, trial.rule, ROOT)
     choice = rng.random()
-    if choice < 0.4:
+    if choice < 0.35:
         top, odds = _insert(tree.rule, trial.rule, variables, rng)
-    elif choice < 0.8:
+    elif choice < 0.7:
         top, odds = _remove(tree.rule, trial.rule, variables, rng)
-    else:
+    elif choice < 0.85:
         top, odds = _change(tree.rule, trial.rule, variables, rng)
+    else:
+        top, odds = _nudge(tree.rule, trial.rule, variables, rng)
     if odds:
         odds *= subtree_probability(variables, trial.rule, top) / subtree_probability(variables, tree.rule, top)
     if not odds:
@@ -52,7 +57,7 @@ def try_move(
 def _insert(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.random.Generator) -> tuple[int, float]:
     """Put a new split above any node, with a new leaf on its other side. Above a leaf, this is BART's *grow*."""
     n_splits = _count_splits(rule)
-    node = _pick(rule, 2 * n_splits + 1, np.int64(0), rng)
+    node = _pick(rule, n_splits + 1, n_splits, rng)
     side = int(rng.random() < 0.5)
     if not (open_weight(variables, rule, node) and graft(rule, node, trial, 2 * node + side)):
         return node, 0.0
@@ -67,7 +72,7 @@ def _remove(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.r
     n_splits = _count_splits(rule)
     if not n_splits:
         return ROOT, 0.0
-    leaf = _pick(rule, n_splits + 1, np.int64(1), rng)
+    leaf = _pick(rule, n_splits + 1, _NONE, rng)
     node = leaf >> 1
     graft(rule, leaf ^ 1, trial, node)
     return node, (n_splits + 1) * rule_probability(variables, rule, node) / (2 * (2 * n_splits - 1))
@@ -79,9 +84,22 @@ def _change(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.r
     n_splits = _count_splits(rule)
     if not n_splits:
         return ROOT, 0.0
-    node = _pick(rule, n_splits, np.int64(2), rng)
+    node = _pick(rule, _NONE, n_splits, rng)
     trial[node] = draw_rule(variables, rule, node, rng)
     return node, rule_probability(variables, rule, node) / rule_probability(variables, trial, node)
+
+
+@kernel
+def _nudge(rule: np.ndarray, trial: np.ndarray, variables: Variables, rng: np.random.Generator) -> tuple[int, float]:
+    """Move a split to a nearby rule of the same variable."""
+    n_splits = _count_splits(rule)
+    if not n_splits:
+        return ROOT, 0.0
+    node = _pick(rule, _NONE, n_splits, rng)
+    step = int(rng.random() * 2 * _REACH) - _REACH
+    trial[node] = rule[node] + step + (step >= 0)
+    exists = 0 <= trial[node] < variables.of_rule.size
+    return node, 1.0 if exists and variables.of_rule[trial[node]] == variables.of_rule[rule[node]] else 0.0
 
 
 @kernel
@@ -94,10 +112,11 @@ def _count_splits(rule: np.ndarray) -> int:
 
 
 @kernel
-def _pick(rule: np.ndarray, count: int, kind: int, rng: np.random.Generator) -> int:
-    skip, node = int(rng.random() * count), ROOT
+def _pick(rule: np.ndarray, n_leaves: int, n_splits: int, rng: np.random.Generator) -> int:
+    """A random one of the tree's leaves and splits. A count of 0 leaves that kind of node out."""
+    skip, node = int(rng.random() * (n_leaves + n_splits)), ROOT
     while True:
-        if kind == 0 or (kind == 1) == (rule[node] == LEAF):
+        if n_leaves if rule[node] == LEAF else n_splits:
             if not skip:
                 return node
             skip -= 1

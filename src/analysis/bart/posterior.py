@@ -11,7 +11,7 @@ import numpy as np
 
 from analysis.bart import normal
 from analysis.bart.jit import entry
-from analysis.bart.rowsets import WORD, shift, split
+from analysis.bart.rowsets import row_values, shift, split
 from analysis.bart.rules import Rules, rows_sent_right
 from analysis.bart.trees import ROOT
 
@@ -46,7 +46,7 @@ class Posterior:
         sent_right = rows_sent_right(self.rules, X)
         rows = np.empty((2 * self.splits["node"].max(initial=0) + 2, sent_right.shape[1]), sent_right.dtype)
         rows[ROOT] = np.iinfo(rows.dtype).max
-        draws = np.empty((self.intercept.size, rows.shape[1] * WORD), np.float32)
+        draws = row_values(self.intercept.size * rows.shape[1]).reshape(self.intercept.size, -1)
         _predict(self.intercept, self.n_splits, self.splits, sent_right, rows, draws)
         return draws[:, : len(X)]
 

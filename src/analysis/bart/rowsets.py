@@ -16,6 +16,7 @@ from numba.extending import intrinsic
 from analysis.bart.jit import kernel
 
 WORD = 32
+_CACHE_LINE = 64  # bytes
 _INT = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), WORD)
 _INTS = ir.VectorType(_INT, WORD)
@@ -24,6 +25,12 @@ _INTS = ir.VectorType(_INT, WORD)
 def all_rows(n_rows: int) -> np.ndarray:
     """The set of the first `n_rows` rows."""
     return np.packbits(np.arange(n_rows + -n_rows % WORD) < n_rows, bitorder="little").view("<u4")
+
+
+def row_values(n_words: int) -> np.ndarray:
+    """A zero for each row, starting on a cache line: a vector that straddles two takes twice as long to load."""
+    spare = np.zeros((n_words + 1) * WORD, np.float32)
+    return spare[-spare.ctypes.data % _CACHE_LINE // spare.itemsize :][: n_words * WORD]
 
 
 @kernel

@@ -50,9 +50,10 @@ def sweep(model: Model, state: State, rng: np.random.Generator) -> None:
 
 @kernel
 def _draw_latent(sign: np.ndarray, latent: np.ndarray, residual: np.ndarray, rng: np.random.Generator) -> None:
+    stream = np.uint64(rng.random() * 2**53)
     for row in range(sign.size):
         mean = latent[row] - residual[row]
-        residual[row] = sign[row] * normal.above(-sign[row] * mean, rng)
+        residual[row] = sign[row] * normal.above(-sign[row] * mean, normal.uniform(stream, row))
         latent[row] = mean + residual[row]
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pandas as pd
 
 from analysis.data import schema
+from analysis.data.cohorts import last_day
 from analysis.data.history import NEEDS_HISTORY, as_of, is_dated
 from analysis.data.table import ProjectTable
 from analysis.errors import UnsupportedError
@@ -18,10 +19,10 @@ type Period = tuple[pd.Timestamp, pd.Timestamp]  # after the first day, up to an
 def periods(table: ProjectTable) -> list[Period]:
     """The stretches between snapshots, or else the last calendar years."""
     if table.snapshots:
-        return list(pairwise([*(snapshot.known_at for snapshot in table.snapshots), _last_day(table)]))
+        return list(pairwise([*(snapshot.known_at for snapshot in table.snapshots), last_day(table)]))
     if not is_dated(table):
         raise UnsupportedError(NEEDS_HISTORY)
-    last = _last_day(table)
+    last = last_day(table)
     return list(pairwise([*(pd.Timestamp(last.year - back, 12, 31) for back in range(VALIDATION_YEARS, 0, -1)), last]))
 
 
@@ -45,7 +46,3 @@ def decided_in(table: ProjectTable, period: Period) -> pd.DataFrame:
         return after[after["outcome_date"] > period[0]]
     known = pd.MultiIndex.from_frame(before.loc[schema.is_decided(before), ["project_id", "phase"]])
     return after[~pd.MultiIndex.from_frame(after[["project_id", "phase"]]).isin(known)]
-
-
-def _last_day(table: ProjectTable) -> pd.Timestamp:
-    return table.known_at or (pd.Timestamp.max.normalize() if table.snapshots else table.rows["outcome_date"].max())

@@ -105,6 +105,10 @@ def _keys(rows, columns):
 
 def _states(projects: pd.DataFrame) -> NDArray:
     status, phase = projects["status"], projects["phase"]
-    states = [status == FAILED, *((status == ONGOING) & (phase == p) for p in PHASES), (status == SUCCEEDED) & (phase == "III")]
+    states = [
+        status == FAILED,
+        *((status == ONGOING) & (phase == p) for p in PHASES),
+        (status == SUCCEEDED) & (phase == "III"),
+    ]
     held = np.column_stack(states)
     return np.column_stack([held, ~held.any(axis=1)]).astype(float)

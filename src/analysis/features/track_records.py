@@ -65,7 +65,9 @@ class TrackRecords(TransformerMixin, BaseEstimator):
             summed = members.T @ tallies.reshape(len(decided), self.overall_.size)
             self.tallies_[name] = values, summed.reshape(len(values), *self.overall_.shape)
         through = decided.assign(fold=folds)[(decided["phase"] == "III") & (decided["status"] == SUCCEEDED)]
-        self.approvals_ = {name: _approvals(through, name) for name in ELSEWHERE if name in history.columns.difference(self.skip)}
+        self.approvals_ = {
+            name: _approvals(through, name) for name in ELSEWHERE if name in history.columns.difference(self.skip)
+        }
         return self
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:

@@ -28,10 +28,14 @@ class Accuracy:
 
     def table(self, phases: Sequence[str]) -> pd.DataFrame:
         """Each `method` under each `test` that the table allows. `quoted` marks the one that goes with the forecast."""
-        found = pd.concat([self._forward_scores, self._paper_scores]).reindex(columns=["phase", "method", "test", *MEASURES])
+        found = pd.concat([self._forward_scores, self._paper_scores]).reindex(
+            columns=["phase", "method", "test", *MEASURES]
+        )
         found = found[found["phase"].isin(phases)].sort_values("phase", kind="stable", ignore_index=True)
         quoted = self.quoted(phases).dropna(subset="auc")[["phase", "method", "test"]]
-        return found.assign(quoted=pd.MultiIndex.from_frame(found[quoted.columns]).isin(pd.MultiIndex.from_frame(quoted)))
+        return found.assign(
+            quoted=pd.MultiIndex.from_frame(found[quoted.columns]).isin(pd.MultiIndex.from_frame(quoted))
+        )
 
     def quoted(self, phases: Sequence[str]) -> pd.DataFrame:
         """One row a phase: the `method` that forecasts it, with its strictest `test` and the `auc` there, if any."""

@@ -23,9 +23,7 @@ def stages(settings: ForecastSettings) -> pd.DataFrame:
     return frame.assign(projects=projects, out_of_pocket=spent, capitalised=capitalised)
 
 
-def cost_effects(
-    settings: ForecastSettings, forecasts: Mapping[str, Rates], phase3_ends_at: Phase3End
-) -> pd.DataFrame:
+def cost_effects(settings: ForecastSettings, forecasts: Mapping[str, Rates], phase3_ends_at: Phase3End) -> pd.DataFrame:
     """Approvals for 100 projects entering phase I and the cost of a launch, under each set of clinical rates.
 
     `change` is relative to the literature's rates, as in the paper. A phase that a set leaves out keeps those.

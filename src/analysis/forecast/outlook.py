@@ -55,7 +55,9 @@ class Scorer:
     def forecaster(self, phase: str) -> Forecaster:
         """The model behind `phase`."""
         if (forecaster := self._fitted.get(self.bases[phase])) is None:
-            raise UnsupportedError(f"Phase {phase} has too few decided projects for a model, so all get one plain rate.")
+            raise UnsupportedError(
+                f"Phase {phase} has too few decided projects for a model, so all get one plain rate."
+            )
         return forecaster
 
     def success(self, rows: pd.DataFrame) -> NDArray:
@@ -105,4 +107,6 @@ class Scorer:
 def _blocks(rows: pd.DataFrame) -> list[tuple[str, NDArray]]:
     """The positions of the rows, a phase and a block at a time."""
     by_phase = {phase: np.flatnonzero(rows["phase"] == phase) for phase in PHASES}
-    return [(phase, at[start : start + _BLOCK]) for phase, at in by_phase.items() for start in range(0, len(at), _BLOCK)]
+    return [
+        (phase, at[start : start + _BLOCK]) for phase, at in by_phase.items() for start in range(0, len(at), _BLOCK)
+    ]

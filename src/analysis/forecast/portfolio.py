@@ -46,7 +46,9 @@ class Plan:
         """The number of `projects` and of those `funded`, with their `cost` and `gain` and the `gain_forgone`."""
         funded, gain = self.projects["funded"], self.projects["gain"]
         parts = {"projects": 1, "funded": funded, "cost": self.projects["cost"] * funded, "gain": gain * funded}
-        return pd.DataFrame(parts | {"gain_forgone": gain * ~funded}).groupby(self.projects["phase"]).sum().reset_index()
+        return (
+            pd.DataFrame(parts | {"gain_forgone": gain * ~funded}).groupby(self.projects["phase"]).sum().reset_index()
+        )
 
 
 class Portfolio:
@@ -85,7 +87,9 @@ class Portfolio:
         for name in self.names:
             if name.casefold() not in self._holders.index:
                 hint = suggest(name, list(self._holders["name"].unique()))
-                raise InputError(f"Setting 'portfolio': no on-going project has the company, area or ID {name!r}.{hint}")
+                raise InputError(
+                    f"Setting 'portfolio': no on-going project has the company, area or ID {name!r}.{hint}"
+                )
         return np.unique(self._holders.loc[[name.casefold() for name in self.names], "position"])
 
     @property
@@ -106,7 +110,9 @@ class Portfolio:
         ids = self.pipeline.rows["project_id"]
         if not (ids == project).any():
             known = (self.table.rows["project_id"] == project).any()
-            why = "is not on-going in a chosen phase." if known else f"is not in the table.{suggest(project, list(ids))}"
+            why = (
+                "is not on-going in a chosen phase." if known else f"is not in the table.{suggest(project, list(ids))}"
+            )
             raise InputError(f"Project {project!r} {why}")
         return Asset(self.pipeline, int((ids == project).idxmax()))
 
@@ -133,7 +139,10 @@ class Portfolio:
             cost = self.settings.stage_cost[phase] if np.isnan(typical) else typical
             current = self._costs.iloc[self.positions][phases == phase]
             found.append((phase, cost, len(current) + later, current.sum() + later * cost))
-        filings, cost = self.forecast()["p_approval"].sum() / self.settings.review_success, self.settings.stage_cost["review"]
+        filings, cost = (
+            self.forecast()["p_approval"].sum() / self.settings.review_success,
+            self.settings.stage_cost["review"],
+        )
         found.append(("review", cost, filings, filings * cost))
         frame = pd.DataFrame(found, columns=["stage", "cost", "projects", "spend"])
         years = {name: float(stage.quantile(0.5)) for name, stage in self.durations.items()}
@@ -156,7 +165,9 @@ class Portfolio:
             by_value=values is not None,
             own_costs=own is not None,
             shortfall=choice.shortfall,
-            guessed=int(pd.DataFrame(dict(enumerate(c for c in (own, values) if c is not None))).isna().any(axis=1).sum()),
+            guessed=int(
+                pd.DataFrame(dict(enumerate(c for c in (own, values) if c is not None))).isna().any(axis=1).sum()
+            ),
         )
 
     def against_hist(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from analysis.data import schema
 from analysis.data.cohorts import last_day
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, UnsupportedError
-from analysis.features.track_records import NESTED
+from analysis.features.track_records import PARENTS
 from analysis.forecast.intervals import summary
 from analysis.forecast.pipeline import Pipeline
 from analysis.settings import suggest
@@ -45,9 +45,9 @@ def what_if(pipeline: Pipeline, rows: pd.DataFrame, changes: Mapping[str, Any]) 
 def changed(table: ProjectTable, rows: pd.DataFrame, change: Mapping[str, Any]) -> pd.DataFrame:
     """`rows` with the new values. A new disease brings its market and area along, and a dated feature its date."""
     values: dict[str, Any] = {}
-    for depth, name in enumerate(NESTED):
+    for name, parents in PARENTS.items():
         if name in change and len(examples := table.rows[table.rows[name] == change[name]]):
-            values |= examples.filter(NESTED[:depth]).iloc[0].to_dict()
+            values |= examples.filter(parents).iloc[0].to_dict()
     for name, value in change.items():
         if (dated := name + schema.DATE_SUFFIX) in rows:
             since = pd.NaT if value is False else rows["phase_start"].fillna(last_day(table))

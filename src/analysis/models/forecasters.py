@@ -73,7 +73,9 @@ class Forecaster(ABC):
         if not self.phases:
             raise UnsupportedError(" ".join(self.skipped.values()))
         jobs = [self._job(experiment.table, phase, options) for phase in self.phases]
-        self.models = {self.phases[i]: model for i, model in experiment.run(jobs, f"Fitting the {self.method} forecast")}
+        self.models = {
+            self.phases[i]: model for i, model in experiment.run(jobs, f"Fitting the {self.method} forecast")
+        }
         self.n_draws = options.bart().n_chains * options.bart().n_draws
 
     @abstractmethod
@@ -181,7 +183,9 @@ class _Timed:
             n_draws = bart.n_chains * bart.n_draws
             self.durations = Durations.fit(spells["years"], spells["passed"], n_draws, bart.random_state)
             self.typical_age = features[YEARS_IN_PHASE].median()
-            selection = self.durations.evidence(features[YEARS_IN_PHASE].fillna(self.typical_age), rows["window"].to_numpy())
+            selection = self.durations.evidence(
+                features[YEARS_IN_PHASE].fillna(self.typical_age), rows["window"].to_numpy()
+            )
             typical = selection.mean(axis=0)
             level = optimize.brentq(lambda a: special.expit(fitted + typical + a).mean() - passed.mean(), -50, 50)
             self.level = level - (selection - typical).mean(axis=1, keepdims=True)

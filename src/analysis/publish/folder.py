@@ -107,4 +107,6 @@ def _manifest(root: Path) -> dict[str, str]:
     try:
         return json.loads(path.read_bytes()) if path.exists() else {}
     except ValueError:
-        raise InputError(f"{path} is damaged, so Phasebook cannot tell its files from yours. Use a new --out.") from None
+        raise InputError(
+            f"{path} is damaged, so Phasebook cannot tell its files from yours. Use a new --out."
+        ) from None

@@ -67,7 +67,9 @@ def fork(source: Path, target: Path, settings: dict[str, Any]) -> None:
     """Copy a notebook to a new file, with `settings` written into its parameters cell."""
     kind = _format(target)
     if target.name == "analysis.py":
-        raise InputError("A file called analysis.py would hide Phasebook's own `analysis` package. Choose another name.")
+        raise InputError(
+            "A file called analysis.py would hide Phasebook's own `analysis` package. Choose another name."
+        )
     notebook = read(source)
     if settings:
         _remember(notebook, settings)

@@ -43,7 +43,10 @@ class Audit:
         names = [name for name in (*schema.IDENTITY, *schema.CATEGORIES) if name in self._clinical]
         distinct = {name: self._clinical[name].drop_duplicates() for name in names}
         return pd.Series(
-            {name: (schema.members(cells) if name in schema.CATEGORIES else cells).nunique() for name, cells in distinct.items()}
+            {
+                name: (schema.members(cells) if name in schema.CATEGORIES else cells).nunique()
+                for name, cells in distinct.items()
+            }
         )
 
     def outside(self) -> pd.DataFrame:

@@ -36,7 +36,9 @@ def with_bounds(resampled: pd.DataFrame, name: str) -> pd.DataFrame:
 def _measures(forecasts: pd.DataFrame, y: NDArray, weights: NDArray) -> NDArray:
     """`[n_forecasts, n_measures, n_resamples]`, from each resample's weights on the rows."""
     shares = weights / weights.sum(axis=1, keepdims=True)
-    return np.array([[_auc(p, y, weights), shares @ (p - y) ** 2, shares @ p, shares @ y] for p in forecasts.T.to_numpy()])
+    return np.array(
+        [[_auc(p, y, weights), shares @ (p - y) ** 2, shares @ p, shares @ y] for p in forecasts.T.to_numpy()]
+    )
 
 
 def _auc(score: NDArray, y: NDArray, weights: NDArray) -> NDArray:

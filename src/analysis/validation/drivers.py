@@ -74,7 +74,12 @@ class Drivers:
             raise RuntimeError(errors[0])
         pairs = pd.DataFrame({"phase": phase, **{engine: unit.probability for engine, unit in units.items()}})
         scores = pd.DataFrame(
-            {"phase": phase, "engine": engine, **measures(u.passed, u.probability, u.training_rate), "seconds": u.seconds}
+            {
+                "phase": phase,
+                "engine": engine,
+                **measures(u.passed, u.probability, u.training_rate),
+                "seconds": u.seconds,
+            }
             for engine, u in units.items()
         )
         return pairs, scores.assign(correlation=pairs["numba"].corr(pairs["pymc"]))

@@ -127,7 +127,9 @@ def forward_test(experiment: Experiment) -> ForwardTest:
     if not has_history(table):
         raise UnsupportedError(NEEDS_HISTORY)
     end = cohorts.last_day(table)
-    cutoff = cohorts.last_day(table.snapshots[-1]) if table.snapshots else end - pd.DateOffset(years=settings.forward_years)
+    cutoff = (
+        cohorts.last_day(table.snapshots[-1]) if table.snapshots else end - pd.DateOffset(years=settings.forward_years)
+    )
     rows = cohorts.cohort(cohorts.view(table, cutoff), table)
     rows = rows[rows["phase"].isin(settings.phases)]
     rows = rows.assign(passed=cohorts.passed(rows["fate"], settings.unphased_stops))

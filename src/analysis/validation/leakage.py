@@ -57,7 +57,9 @@ class Ladder:
             for step, some in splits.items()
         ]
         frames += [self._not_taken(step, note) for step, note in NEEDS.items() if step not in protocols]
-        steps = pd.concat([*frames, self._forward()]).reindex(columns=["phase", "step", "model", "auc", "low", "high", "note"])
+        steps = pd.concat([*frames, self._forward()]).reindex(
+            columns=["phase", "step", "model", "auc", "low", "high", "note"]
+        )
         steps = steps.assign(note=steps["note"].fillna("").astype("str"), order=steps["step"].map(STEPS.index))
         return steps.sort_values(["phase", "order", "model"], ignore_index=True).drop(columns="order")
 

@@ -8,7 +8,17 @@ from statsmodels.stats.proportion import proportion_confint
 
 from analysis.auc import auc, delong
 
-__all__ = ["auc", "balanced_accuracy", "best_cutoff", "brier", "delong", "measures", "reliability", "resampled_interval", "wilson"]
+__all__ = [
+    "auc",
+    "balanced_accuracy",
+    "best_cutoff",
+    "brier",
+    "delong",
+    "measures",
+    "reliability",
+    "resampled_interval",
+    "wilson",
+]
 
 # HIST gives probabilities of exactly 0 and 1, and one such miss would make the log loss infinite.
 LOG_LOSS_CLIP = 1e-3

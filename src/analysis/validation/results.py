@@ -31,7 +31,9 @@ class Results:
         return cls([(split, c, units[split, c.recipe]) for split, choices in plan.items() for c in choices])
 
     def only(self, learners: Sequence[Learner]) -> "Results":
-        return Results([(split, choice, unit) for split, choice, unit in self.units if choice.recipe.learner in learners])
+        return Results(
+            [(split, choice, unit) for split, choice, unit in self.units if choice.recipe.learner in learners]
+        )
 
     def _repr_html_(self) -> str:
         means = self.summary().pivot_table("mean", ["phase", "model"], "metric", sort=False)
@@ -55,7 +57,14 @@ class Results:
                 values = part[metric].dropna()
                 estimate = self._estimate(values[:0] if failed else values)
                 records.append(
-                    {"phase": phase, "model": model, "metric": metric, **estimate, "splits": len(values), "failed": failed}
+                    {
+                        "phase": phase,
+                        "model": model,
+                        "metric": metric,
+                        **estimate,
+                        "splits": len(values),
+                        "failed": failed,
+                    }
                 )
         return pd.DataFrame(records)
 
@@ -76,9 +85,13 @@ class Results:
         rates = np.linspace(0, 1, 51)
         frames = []
         for (phase, model), units in self._by_model().items():
-            curves = [np.interp(rates, *roc_curve(u.passed, u.probability)[:2]) for u in units if 0 < u.passed.mean() < 1]
+            curves = [
+                np.interp(rates, *roc_curve(u.passed, u.probability)[:2]) for u in units if 0 < u.passed.mean() < 1
+            ]
             frames.append(
-                pd.DataFrame({"phase": phase, "model": model, "false_positive": rates, "true_positive": np.mean(curves, 0)})
+                pd.DataFrame(
+                    {"phase": phase, "model": model, "false_positive": rates, "true_positive": np.mean(curves, 0)}
+                )
             )
         return pd.concat(frames, ignore_index=True)
 
@@ -97,7 +110,12 @@ class Results:
             for outcome, flag in (("succeeded", True), ("failed", False)):
                 scores = np.concatenate([unit.probability[unit.passed == flag] for unit in units])
                 share = np.histogram(scores, SCORE_BINS)[0] / len(scores)
-                bins = {"score_from": SCORE_BINS[:-1], "score_to": SCORE_BINS[1:], "share": share, "mean": scores.mean()}
+                bins = {
+                    "score_from": SCORE_BINS[:-1],
+                    "score_to": SCORE_BINS[1:],
+                    "share": share,
+                    "mean": scores.mean(),
+                }
                 frames.append(pd.DataFrame({"phase": phase, "model": model, "outcome": outcome, **bins}))
         return pd.concat(frames, ignore_index=True)
 

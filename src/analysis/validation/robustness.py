@@ -88,13 +88,18 @@ class Robustness:
         experiment, learners = self.comparison.experiment, self.comparison.learners
         # The first split is the one that the choices were made on, so it is nested already.
         splits = [split for split in self.comparison.splits(self.settings.effort.nested_repeats + 1) if split.repeat]
-        afresh = {split: list(chosen.values()) for split, chosen in Selection(experiment, splits, learners).choices.items()}
+        afresh = {
+            split: list(chosen.values()) for split, chosen in Selection(experiment, splits, learners).choices.items()
+        }
         results = {
             "once": self.comparison.validate(learners, splits, "Validating the learners"),
             "nested": Results.fit(experiment, afresh, "Validating nested choices"),
         }
         means = pd.DataFrame(
-            {name: r.scores.groupby(["phase", "model"], sort=False)["auc"].mean(skipna=False) for name, r in results.items()}
+            {
+                name: r.scores.groupby(["phase", "model"], sort=False)["auc"].mean(skipna=False)
+                for name, r in results.items()
+            }
         )
         return means.assign(optimism=means["once"] - means["nested"], splits=splits[-1].repeat).reset_index()
 

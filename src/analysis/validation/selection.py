@@ -68,7 +68,9 @@ class Selection:
         for choices in self.choices.values():
             choices.update({name: replace(c, cutoff=best_cutoff(*c.pooled())) for name, c in choices.items()})
             if ENSEMBLE in learners:
-                choices[ENSEMBLE.name] = _ensemble([c for name, c in choices.items() if name in experiment.settings.models])
+                choices[ENSEMBLE.name] = _ensemble(
+                    [c for name, c in choices.items() if name in experiment.settings.models]
+                )
             if HIST in learners:
                 choices[HIST.name] = Choice(Recipe(HIST), HIST_CUTOFF)
         self.trials = pd.DataFrame(self._records)

@@ -117,7 +117,10 @@ class Workbench:
     def _blend(self, recipe: Recipe) -> BaseEstimator:
         """Weights from training rows that the members, fitted once more, have not seen."""
         seen, held = train_test_split(
-            np.arange(len(self.passed)), test_size=INNER_SHARE, stratify=self.passed, random_state=self.split.seed("blend")
+            np.arange(len(self.passed)),
+            test_size=INNER_SHARE,
+            stratify=self.passed,
+            random_state=self.split.seed("blend"),
         )
         inputs = [self.fit(m, seen).predict_proba(self.matrices(m)[0][held])[:, 1] for m in recipe.members]
         blend = recipe.learner.build("", 0).fit(np.column_stack(inputs), self.passed[held])
