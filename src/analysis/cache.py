@@ -6,6 +6,8 @@ import pickle
 import sys
 import tempfile
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -58,6 +60,13 @@ class Cache:
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
             file.write(zlib.compress(pickle.dumps(result, protocol=pickle.HIGHEST_PROTOCOL), level=1))
         Path(file.name).replace(self._path(key))
+
+    def fetch[T](self, key: object, compute: Callable[[], T]) -> T:
+        """The result under `key`, computed and stored if it is not there yet."""
+        with suppress(KeyError):
+            return self[key]
+        result = self[key] = compute()
+        return result
 
     def _path(self, key: object) -> Path:
         return self.folder / hashlib.sha256(repr((code_fingerprint(), key)).encode()).hexdigest()

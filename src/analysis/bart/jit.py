@@ -5,21 +5,27 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numba
+import numba.extending
 
 # Compiled code allocates nothing, so it can do without numba's reference counts, which cost more than small steps do.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that only compiled code calls."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return numba.njit(**_INTERNAL)(function)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
     """Compile a function into each of its callers, whose loops could not be vectorised around a call."""
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return numba.njit(forceinline=True, **_INTERNAL)(function)
+
+
+def intrinsic(function: Callable[..., Any]) -> Any:
+    """Register a function that writes LLVM code. Callers leave out its first argument, numba's typing context."""
+    return numba.extending.intrinsic(function)
 
 
 def entry(function: Callable[..., Any]) -> Any:

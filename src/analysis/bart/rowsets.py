@@ -11,9 +11,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from analysis.bart.jit import kernel
+from analysis.bart.jit import intrinsic, kernel
 
 WORD = 32
 _CACHE_LINE = 64  # bytes

@@ -3,7 +3,7 @@
 A tree is a heap: node 1 is the root, and node `v` has the children `2v` (left) and `2v + 1` (right).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from analysis.bart.rowsets import overlap, shift, split, total
 
 MAX_DEPTH = 6
 N_NODES = 2 ** (MAX_DEPTH + 1)
-ROOT = np.int64(1)  # typed, as numba would compile a function afresh for each literal that it is called with
+ROOT: Any = np.int64(1)  # no plain int: numba would compile a function afresh for each literal that it is called with
 LEAF = -1
 
 

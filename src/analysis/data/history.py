@@ -83,7 +83,7 @@ def _hide_after(rows: pd.DataFrame, date: pd.Timestamp | pd.Series) -> pd.DataFr
     A yes/no feature reads "no" until its date, even where it is blank: a blank that only some projects keep would
     say which ones never got the "yes".
     """
-    hidden = {}
+    hidden: dict[str, pd.Series] = {}
     for name in schema.feature_columns(rows):
         if (dated := name + schema.DATE_SUFFIX) in rows:
             known = rows[dated] <= date

@@ -51,7 +51,7 @@ def options(settings: Settings) -> str:
     >>> print(options(Settings(data="my file.csv", repeats=25)))
     -p repeats 25 --data 'my file.csv'
     """
-    words = []
+    words: list[str] = []
     for name, value in chosen(settings).items():
         words += [f"--{name}", value] if name in ("data", "preset") else ["-p", name, as_typed(value)]
     return shlex.join(words)

@@ -12,6 +12,7 @@ import matplotlib as mpl
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 WIDTH = 7.6  # inches: the book's text column, so that figures are shown at the size they were drawn
 INK, MUTED, GRID = "#1f2933", "#66727f", "#e4e8ec"
@@ -44,7 +45,7 @@ STYLE: dict[Any, Any] = {
     "font.size": 9,
     "figure.figsize": (WIDTH, 3.2),
     "figure.constrained_layout.use": True,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"]),
+    "axes.prop_cycle": cycler(color=["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"]),
     "axes.titlesize": 10,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",

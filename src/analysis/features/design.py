@@ -29,7 +29,7 @@ class Encoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
-        columns = {}
+        columns: dict[str, np.ndarray] = {}
         for name, levels in self.levels_.items():
             if name not in rows:
                 names = [name] if levels is None else [f"{name}={level}" for level in levels]

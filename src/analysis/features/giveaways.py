@@ -99,6 +99,6 @@ def _one_sided(levels: NDArray, status: NDArray, phase: str) -> str | None:
         lopsided = shares[this] >= ONE_SIDED_RATIO * (counts[other] + 1) / (totals[other] + 1)
         telling = unlike | np.roll(unlike, size) if totals[2] >= MIN_ROWS else shares[this] >= 0.5
         for level in np.flatnonzero(lopsided & telling & (counts[this] >= MIN_ROWS)):
-            what = {_BLANK: "it is blank", size + _BLANK: "it is filled"}.get(level, "it has certain values")
+            what = {_BLANK: "it is blank", size + _BLANK: "it is filled"}.get(int(level), "it has certain values")
             return f"where {what}, {counts[this, level]:,} of {counts[:2, level].sum():,} projects {verb} phase {phase}"
     return None

@@ -4,7 +4,8 @@ These features need only each project's latest state. They mean the same in an e
 its failures stopped, where success rates by phase do not exist.
 """
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -25,8 +26,8 @@ NEIGHBOURHOODS = {
     "company:": ("company",),
     "molecule:": ("molecule",),
 }
-# A project is in one of these states, or else outside the clinic and not stopped.
-STATES = ("stopped", *PHASES, "through")
+# The columns of a tally: stopped, running in phase I, II or III, through phase III, and any other state.
+_SHARES = {"stopped": slice(0, 1), "running": slice(1, 4), "through": slice(4, 5)}
 STRENGTH = 3.0  # the whole table's share counts as this many neighbours
 
 
@@ -54,10 +55,10 @@ class Landscape(TransformerMixin, BaseEstimator):
         own = self.ids_.get_indexer(plain["project_id"])
         phase = pd.Index(PHASES).get_indexer(plain["phase"])[:, None]
         overall = _shares(self.states_.sum(axis=0, keepdims=True), dict.fromkeys(_SHARES, 0.5))
-        features = {}
+        features: dict[str, NDArray] = {}
         for prefix, neighbourhoods in self.neighbourhoods_.items():
             tally = neighbourhoods.others(plain, own, self.states_)
-            running = tally[:, 1:4]
+            running = tally[:, _SHARES["running"]]
             features |= {
                 f"{prefix}projects": np.log1p(tally.sum(axis=1)),
                 f"{prefix}rivals": np.log1p((running * (np.arange(3) == phase)).sum(axis=1)),
@@ -68,10 +69,7 @@ class Landscape(TransformerMixin, BaseEstimator):
         return pd.DataFrame(features, index=rows.index)
 
 
-_SHARES = {"stopped": slice(0, 1), "running": slice(1, 4), "through": slice(4, 5)}
-
-
-def _shares(tally, prior):
+def _shares(tally: NDArray, prior: Mapping[str, Any]) -> dict[str, NDArray]:
     return {
         name: (tally[:, part].sum(axis=1) + STRENGTH * prior[name]) / (tally.sum(axis=1) + STRENGTH)
         for name, part in _SHARES.items()
@@ -79,7 +77,9 @@ def _shares(tally, prior):
 
 
 class _Neighbourhoods:
-    def __init__(self, projects, columns, states):
+    """For each combination of values of `columns`, how many projects are in each state."""
+
+    def __init__(self, projects: pd.DataFrame, columns: tuple[str, ...], states: NDArray) -> None:
         self.columns = columns
         keys = _keys(projects, columns)
         codes, self.values = pd.factorize(keys)
@@ -87,7 +87,8 @@ class _Neighbourhoods:
         np.add.at(self.tallies, codes, states[keys.index])
         self.held = keys.index.to_numpy() * len(self.tallies) + codes
 
-    def others(self, rows, own, states):
+    def others(self, rows: pd.DataFrame, own: NDArray, states: NDArray) -> NDArray:
+        """Each row's tally, averaged over its combinations, without its `own` project (-1 if it is a new one)."""
         keys = _keys(rows, self.columns)
         row, codes = keys.index.to_numpy(), self.values.get_indexer(keys)
         itself = (codes >= 0) & np.isin(own[row] * len(self.tallies) + codes, self.held)
@@ -95,7 +96,8 @@ class _Neighbourhoods:
         return pd.DataFrame(tallies).groupby(row).mean().reindex(rows.index).to_numpy()
 
 
-def _keys(rows, columns):
+def _keys(rows: pd.DataFrame, columns: tuple[str, ...]) -> pd.Series:
+    """One entry for each combination that a row holds, under the row's index."""
     keys = schema.members(rows[columns[0]])
     for name in columns[1:]:
         pairs = keys.rename("a").to_frame().join(schema.members(rows[name]).rename("b"), how="inner")

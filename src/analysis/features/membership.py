@@ -1,6 +1,6 @@
 """Categories as sparse matrices, since a project may belong to several values of one."""
 
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,17 @@ _JOIN = " × "
 def membership(category: pd.Series, values: pd.Index | None = None) -> tuple[sparse.csr_array, pd.Index]:
     """A 0/1 matrix (rows, values) and its values: those given, or else all that occur, sorted."""
     codes, cells = pd.factorize(category)
-    members = schema.members(pd.Series(cells, dtype="str"))
+    held = [cell.split(schema.SEPARATOR) for cell in cells.tolist()]
+    members = list(chain.from_iterable(held))
     if values is None:
-        values = pd.Index(members.unique()).sort_values()
-    columns = values.get_indexer(members)
+        values = pd.Index(sorted(set(members)), dtype=object)
+    rows, columns = (
+        np.arange(len(held)).repeat([len(cell) for cell in held]),
+        values.get_indexer(np.array(members, object)),
+    )
     known = columns >= 0
     # One more, empty row serves the code -1 that a missing cell gets.
-    by_cell = sparse.csr_array(
-        (np.ones(known.sum()), (members.index[known], columns[known])), shape=(len(cells) + 1, len(values))
-    )
+    by_cell = sparse.csr_array((np.ones(known.sum()), (rows[known], columns[known])), (len(cells) + 1, len(values)))
     return by_cell[codes], values
 
 

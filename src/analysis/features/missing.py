@@ -42,10 +42,10 @@ class NeighbourImputer(TransformerMixin, BaseEstimator):
         gaps = np.isnan(values).any(axis=1)
         if gaps.any():
             rows, donors = (self.scaler_.transform(part).astype(np.float32) for part in (values[gaps], self.donors_))
-            by_column = (
-                np.ascontiguousarray(part.T) for part in (np.nan_to_num(donors), ~np.isnan(donors), self.donors_)
+            filled, known, lent = (
+                np.ascontiguousarray(a.T) for a in (np.nan_to_num(donors), ~np.isnan(donors), self.donors_)
             )
-            found = _neighbour_means(np.ascontiguousarray(rows), *by_column, self.n_neighbors)
+            found = _neighbour_means(np.ascontiguousarray(rows), filled, known, lent, self.n_neighbors)
             values[gaps] = np.where(np.isnan(rows), np.where(np.isnan(found), self.means_, found), values[gaps])
         return pd.DataFrame(values, index=X.index, columns=X.columns) if isinstance(X, pd.DataFrame) else values
 

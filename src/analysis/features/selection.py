@@ -52,7 +52,8 @@ class ForestSelector(Selector):
 
     def _merit(self, X: NDArray, y: NDArray) -> NDArray:
         columns = np.arange(X.shape[1])
-        sets, errors = [], []
+        sets: list[NDArray] = []
+        errors = []
         while not sets or len(columns) >= 2:
             forest = RandomForestRegressor(
                 50,

@@ -1,7 +1,7 @@
 """The sheet that lets a workbook travel without the book: what its numbers mean, and how they were made."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 
 import pandas as pd
@@ -31,7 +31,7 @@ def about(accuracy: Accuracy, phases: Sequence[str]) -> pd.DataFrame:
     table, settings = accuracy.experiment.table, accuracy.experiment.settings
     used = {phase: accuracy.scorer.bases[phase] for phase in phases}
     at_filing = table.source.phase3_ends_at == "filing"
-    sections = {
+    sections: dict[str, Mapping[str, object]] = {
         "Data": {
             "Warning": table.source.simulated and SIMULATED,
             "Trained on": table.source.name,

@@ -12,7 +12,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from analysis.data.schema import PHASES
 from analysis.errors import InputError
 from analysis.forecast.intervals import LEVEL
-from analysis.settings import suggest
+from analysis.settings import Settings, suggest
 from analysis.settings.forecast import ForecastSettings
 
 # The solver's tolerances are absolute, so it gets costs and gains on this scale whatever their unit.
@@ -94,7 +94,7 @@ def _solve(gains: NDArray, costs: NDArray, budget: float, seconds: float) -> tup
     return pd.Series(kind).groupby(kind).cumcount().to_numpy() < taken[kind], solution.success
 
 
-def against_hist(cohort: pd.DataFrame, method: str, share: float, settings: ForecastSettings) -> dict[str, Any]:
+def against_hist(cohort: pd.DataFrame, method: str, share: float, settings: Settings) -> dict[str, Any]:
     """Spend `share` of what one phase's past cohort costs, choosing by `method` and by HIST, and count the passes.
 
     The choice is among all that were on-going, as nobody knew which would be decided. `extra` is the difference in

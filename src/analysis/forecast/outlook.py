@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,9 +12,7 @@ from analysis.data.schema import PHASES
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
 from analysis.forecast.literature import literature_rates
-from analysis.models.forecasters import Forecaster, fit_forecaster
-
-Method = Literal["phasebook", "paper"]
+from analysis.models.forecasters import Forecaster, Method, fit_forecaster
 
 # What a phase's probabilities rest on where no model can be fitted.
 PLAIN = "plain rate"

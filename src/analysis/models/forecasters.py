@@ -1,32 +1,29 @@
 """The two ways to forecast on-going projects: the paper's, and Phasebook's, which learns from cohorts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import optimize, special
 
 from analysis.bart import INFERENCE, BartClassifier
 from analysis.data import cohorts, schema
 from analysis.data.history import hide_own_phase, is_dated
 from analysis.data.support import too_few
 from analysis.data.table import ProjectTable
-from analysis.errors import InputError, UnsupportedError
+from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
-from analysis.features.cohort_design import YEARS_IN_PHASE, describe_cohorts
+from analysis.features.cohort_design import describe_cohorts
 from analysis.features.design import Design
+from analysis.features.draws import group_keys
 from analysis.features.giveaways import excluded_columns
-from analysis.features.missing import NeighbourImputer
-from analysis.models.durations import Durations
-from analysis.models.phase_model import PhaseModel
+from analysis.models.phase_model import CohortModel, PaperModel, PhaseModel, TimedModel
 
 Method = Literal["phasebook", "paper"]
-TINY = 1e-6  # keeps log-odds finite
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,9 @@ class Options:
     unphased_stops: cohorts.UnphasedStops
     engine: Literal["numba", "pymc"]
     seed: int
-    chains: tuple[tuple[str, Any], ...]
 
     def bart(self, *purpose: str) -> BartClassifier:
-        return BartClassifier(engine=self.engine, random_state=seed_for(self.seed, *purpose), **dict(self.chains))
+        return BartClassifier(engine=self.engine, random_state=seed_for(self.seed, *purpose), **INFERENCE)
 
 
 class Forecaster(ABC):
@@ -109,7 +105,7 @@ class Forecaster(ABC):
         """Set the training rows and their inputs."""
 
     @abstractmethod
-    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], Any]:
+    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], PhaseModel]:
         """The work of fitting one phase, which may run in another process."""
 
     def _labelled(self, phase: str) -> pd.DataFrame:
@@ -131,11 +127,11 @@ class PaperForecaster(Forecaster):
         self.training_rows = decided.assign(passed=schema.outcomes(decided).astype(float))
         self.training_inputs = self.design.cross_transform(hide_own_phase(decided, schema.is_decided(decided)))
 
-    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], Any]:
+    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], PhaseModel]:
         rows, ongoing = self._labelled(phase), table.ongoing()
         features = self.training_inputs.loc[rows.index].dropna(axis="columns", how="all")
         donors = self.inputs(ongoing[ongoing["phase"] == phase])[features.columns]
-        return partial(_Imputed, features, rows["passed"].to_numpy(), donors, options.bart(self.method, phase))
+        return partial(PaperModel, features, rows["passed"].to_numpy(), donors, options.bart(self.method, phase))
 
 
 class CohortForecaster(Forecaster):
@@ -154,72 +150,26 @@ class CohortForecaster(Forecaster):
         self.conditional = not is_dated(table)
         self.window = self.training_rows["window"].mean() if self.conditional else np.nan
 
-    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], Any]:
+    def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], PhaseModel]:
         rows = self._labelled(phase)
-        spells = None if self.conditional else cohorts.spells(table, phase)
-        features = self.training_inputs.loc[rows.index]
-        return partial(_Timed, features, rows[["passed", "window"]], spells, options.bart(self.method, phase))
+        rows = rows.assign(group=group_keys(rows, table.grouping or "project_id"))
+        features, bart = self.training_inputs.loc[rows.index], options.bart(self.method, phase)
+        if self.conditional:
+            return partial(CohortModel, features, rows["passed"].to_numpy(), rows["group"], bart)
+        return partial(TimedModel, features, rows[["passed", "window", "group"]], cohorts.spells(table, phase), bart)
 
 
-class _Imputed:
-    def __init__(self, features: pd.DataFrame, passed: NDArray, ongoing: pd.DataFrame, bart: BartClassifier) -> None:
-        self.model = PhaseModel(NeighbourImputer().fit_transform(features), passed, bart)
-        self.known = list(ongoing.dropna(axis="columns", how="all"))
-        self.imputer = NeighbourImputer().fit(ongoing[self.known]) if self.known else None
-
-    def draws(self, inputs: pd.DataFrame, within: float) -> NDArray:
-        return self.model.draws(self.imputer.transform(inputs[self.known]) if self.imputer else inputs)
+METHODS: dict[Method, type[Forecaster]] = {"phasebook": CohortForecaster, "paper": PaperForecaster}
 
 
-class _Timed:
-    def __init__(
-        self, features: pd.DataFrame, rows: pd.DataFrame, spells: pd.DataFrame | None, bart: BartClassifier
-    ) -> None:
-        passed = rows["passed"].to_numpy()
-        self.model = PhaseModel(features if spells is None else features.drop(columns=YEARS_IN_PHASE), passed, bart)
-        self.durations = None
-        if spells is not None:
-            fitted = _log_odds(self.model.draws(features).mean(axis=0))
-            n_draws = bart.n_chains * bart.n_draws
-            self.durations = Durations.fit(spells["years"], spells["passed"], n_draws, bart.random_state)
-            self.typical_age = features[YEARS_IN_PHASE].median()
-            selection = self.durations.evidence(
-                features[YEARS_IN_PHASE].fillna(self.typical_age), rows["window"].to_numpy()
-            )
-            typical = selection.mean(axis=0)
-            level = optimize.brentq(lambda a: special.expit(fitted + typical + a).mean() - passed.mean(), -50, 50)
-            self.level = level - (selection - typical).mean(axis=1, keepdims=True)
-
-    def draws(self, inputs: pd.DataFrame, within: float) -> NDArray:
-        draws = self.model.draws(inputs)
-        if self.durations is None:
-            return draws
-        evidence = self.durations.evidence(inputs[YEARS_IN_PHASE].fillna(self.typical_age), within)
-        return special.expit(_log_odds(draws) + self.level + evidence)
-
-
-def _log_odds(probability: NDArray) -> NDArray:
-    return special.logit(probability.clip(TINY, 1 - TINY))
-
-
-METHODS = {"phasebook": CohortForecaster, "paper": PaperForecaster}
-
-
-def fit_forecaster(experiment: Experiment, method: Method, chains: Mapping[str, Any] = INFERENCE) -> Forecaster:
-    """The forecaster of one method, from the cache or else fitted. `chains` holds arguments of `BartClassifier`.
+def fit_forecaster(experiment: Experiment, method: Method) -> Forecaster:
+    """The forecaster of one method, from the cache or else fitted.
 
     Raises:
         UnsupportedError: No phase has enough outcomes, or `phasebook` was asked of a table without history.
     """
-    if method not in METHODS:
-        raise InputError(f"The forecast methods are {' and '.join(METHODS)}, not {method!r}.")
     s = experiment.settings
-    options = Options(
-        s.phases, s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed, tuple(sorted(chains.items()))
+    options = Options(s.phases, s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed)
+    return experiment.cache.fetch(
+        experiment.key(fit_forecaster, method, options), partial(METHODS[method], experiment, options)
     )
-    key = experiment.key(fit_forecaster, method, options)
-    try:
-        return experiment.cache[key]
-    except KeyError:
-        forecaster = experiment.cache[key] = METHODS[method](experiment, options)
-        return forecaster

@@ -79,7 +79,9 @@ def _network() -> MLPClassifier:
 def bart(engine: str) -> Learner:
     """BART on either engine."""
     trees = Tuning("trees", "n_trees", _counts(50, 100, 25, 200))
-    return Learner("BART", BartClassifier(engine=engine), handles_missing=True, tuning=trees, variant=engine)
+    return Learner(
+        "BART", BartClassifier().set_params(engine=engine), handles_missing=True, tuning=trees, variant=engine
+    )
 
 
 def base_learners(bart_engine: str = "numba") -> dict[str, Learner]:

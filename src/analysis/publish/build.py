@@ -3,6 +3,7 @@
 import re
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -50,12 +51,8 @@ class Book:
                     source = self.sources.find(name)
                     key = ("chapter", name, digest(source), inputs)
                     with self.reporter.step(f"[{number}/{len(names)}] {name}"):
-                        try:
-                            notebook = cache[key]
-                        except KeyError:
-                            notebook = cache[key] = kernel.execute(
-                                name, notebooks.read(source), notebooks.given(settings)
-                            )
+                        run = partial(kernel.execute, name, notebooks.read(source), notebooks.given(settings))
+                        notebook = cache.fetch(key, run)
                     pages[name] = self._reported(Executed(name, notebook, [name]))
             if not settings.show_projects:
                 pages = self._without_projects(pages)

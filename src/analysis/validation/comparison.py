@@ -40,7 +40,7 @@ class Comparison:
     @property
     def phases(self) -> list[str]:
         """The phases that are modelled."""
-        phases = [phase for phase in self.experiment.settings.phases if phase not in self.thin_phases]
+        phases: list[str] = [phase for phase in self.experiment.settings.phases if phase not in self.thin_phases]
         if not phases:
             raise UnsupportedError(" ".join(self.thin_phases.values()))
         return phases
