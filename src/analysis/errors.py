@@ -1,4 +1,4 @@
-"""The two ways in which Phasebook says no."""
+"""The ways in which Phasebook says no."""
 
 
 class InputError(ValueError):
@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class UnsupportedError(Exception):
     """The table is sound but cannot support one analysis. The book prints the message in that analysis's place."""
+
+
+class InputWarning(UserWarning):
+    """A part of the input is not used. The command line prints the message and goes on."""

@@ -122,9 +122,10 @@ def check(
     write: Annotated[Path | None, typer.Option(metavar="study.yml", help="Write a settings file to edit.")] = None,
 ) -> None:
     """Show how a file is read: columns, outcomes, rows left out."""
-    from analysis.cli import arguments, files
+    from analysis.cli import arguments
+    from analysis.cli.check import check
 
-    files.check(arguments.read_settings(file, pairs or [], data=str(path)), write)
+    check(arguments.read_settings(file, pairs or [], data=str(path)), write)
 
 
 @app.command()

@@ -1,5 +1,6 @@
-"""The commands that read or write one table."""
+"""The commands that write one table."""
 
+import warnings
 from pathlib import Path
 
 from analysis.cli import arguments
@@ -19,10 +20,6 @@ def example(path: Path) -> None:
     print(f"Wrote {len(projects):,} simulated projects to {path}.")
 
 
-def check(settings: Settings, write: Path | None) -> None:
-    raise NotImplementedError
-
-
 def forecast(settings: Settings, assets: Path | None, out: Path) -> None:
     check_destination(out)
     inputs = [*arguments.require_files(settings), *([arguments.require_file(assets)] if assets else [])]
@@ -32,8 +29,11 @@ def forecast(settings: Settings, assets: Path | None, out: Path) -> None:
 
     from analysis.study import Study
 
-    with Terminal().step("Forecast"):
+    terminal = Terminal()
+    with terminal.step("Forecast"), warnings.catch_warnings(record=True) as caught:
         study = Study(**dict(settings))
-        tables = study.pipeline.workbook(assets) if out.suffix.lower() == ".xlsx" else study.forecast(assets)
+        tables = study.workbook(assets) if out.suffix.lower() == ".xlsx" else study.forecast(assets)
+    for warning in caught:
+        terminal.tell(f"Warning: {warning.message}")
     write_table(tables, out)
     print(f"Wrote the forecasts to {out}.")

@@ -93,4 +93,6 @@ def _without_hindsight(rows: pd.DataFrame) -> pd.DataFrame:
     for name in rows:
         if phase := schema.phase_of(name):
             rows[name] = rows[name].where(number >= schema.STAGES.index(phase))
-    return rows.sort_values(["project_id", "phase"], kind="stable", ignore_index=True)
+    return rows.sort_values(
+        ["project_id", "phase"], key=lambda names: names.str.lower(), kind="stable", ignore_index=True
+    )

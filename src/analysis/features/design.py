@@ -97,4 +97,8 @@ def varying_columns(frame: pd.DataFrame) -> list[str]:
 def _common_values(category: pd.Series) -> pd.Index:
     members, values = membership(category)
     counts = pd.Series(members.sum(axis=0), index=values)
-    return counts[counts >= MIN_LEVEL_SHARE * len(category)].nlargest(MAX_LEVELS).index.sort_values()
+    return (
+        counts[counts >= MIN_LEVEL_SHARE * len(category)]
+        .nlargest(MAX_LEVELS)
+        .index.sort_values(key=lambda names: names.str.casefold())
+    )

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 
 
 def uniform(keys: pd.Series, seed: int) -> NDArray:
-    """A number in [0, 1) for each key, which depends on that key and `seed` alone.
+    """A number in [0, 1) for each key, which depends on that key (in any letter case) and `seed` alone.
 
     A project therefore keeps its fold, its side of a split and its imputed values whatever other rows are present.
     """
-    hashed = pd.util.hash_array(keys.to_numpy(dtype=object), categorize=False)
+    hashed = pd.util.hash_array(keys.str.lower().to_numpy(dtype=object), categorize=False)
     return (pd.util.hash_array(hashed ^ np.uint64(seed)) >> np.uint64(11)) / 2.0**53
 
 

@@ -17,7 +17,7 @@ def membership(category: pd.Series, values: pd.Index | None = None) -> tuple[spa
     held = [cell.split(schema.SEPARATOR) for cell in cells.tolist()]
     members = list(chain.from_iterable(held))
     if values is None:
-        values = pd.Index(sorted(set(members)), dtype=object)
+        values = pd.Index(sorted(set(members), key=lambda name: (name.casefold(), name)), dtype=object)
     rows, columns = (
         np.arange(len(held)).repeat([len(cell) for cell in held]),
         values.get_indexer(np.array(members, object)),

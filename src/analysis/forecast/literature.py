@@ -40,9 +40,8 @@ PAPER_UPLIFTS = pd.DataFrame(
 
 
 def literature_rates(phase3_ends_at: Phase3End) -> pd.DataFrame:
-    """For each phase and overall: the studies' `mean`, weighted by size, and their `lowest` and `highest` rate."""
+    """For each phase and overall: the studies' `mean`, weighted by size, and a phase's `lowest` and `highest`."""
     rates = STUDIES.rename(columns={f"III_to_{phase3_ends_at}": "III"})[list(PHASES)]
     mean = rates.mul(STUDIES["size"], axis=0).sum() / rates.notna().mul(STUDIES["size"], axis=0).sum()
     mean[OVERALL] = mean.prod()
-    rates[OVERALL] = rates.prod(axis=1, skipna=False)
-    return pd.DataFrame({"mean": mean, "lowest": rates.min(), "highest": rates.max()}).rename_axis("phase")
+    return pd.DataFrame({"mean": mean, "lowest": rates.min(), "highest": rates.max()}, mean.index).rename_axis("phase")

@@ -5,11 +5,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from analysis.settings.base import Group
+from analysis.settings.base import Group, Text
 
 
 class HistorySettings(Group):
-    snapshots: dict[str, Path] = {}
+    snapshots: dict[Text, Path] = {}
     """Earlier exports of the table, by the date on which each was taken."""
 
     unphased_stops: Literal["failed", "excluded"] = "failed"

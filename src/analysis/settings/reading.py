@@ -1,20 +1,9 @@
 """Settings that say how a user's file is read."""
 
 from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Literal
 
-from pydantic import BeforeValidator, StringConstraints
-
-from analysis.settings.base import Group, listed
-
-
-def _as_text(value: Any) -> Any:
-    """YAML makes a number of `2024` and a truth value of `yes`. In a table they are text like any other."""
-    return str(value) if isinstance(value, int | float) else value
-
-
-Text = Annotated[str, StringConstraints(min_length=1), BeforeValidator(_as_text)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+from analysis.settings.base import Group, Text, Texts
 
 
 class ReadingSettings(Group):

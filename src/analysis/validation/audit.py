@@ -7,6 +7,7 @@ import pandas as pd
 from analysis.data import schema
 from analysis.data.history import late_features
 from analysis.data.labels import label_grid
+from analysis.data.reading.columns import kind_of
 from analysis.data.schema import FAILED, ONGOING, PHASES, STATUSES, SUCCEEDED
 from analysis.data.table import ProjectTable
 from analysis.errors import UnsupportedError
@@ -68,7 +69,7 @@ class Audit:
             {
                 "column": name,
                 "label": self.table.label(name),
-                "kind": _kind(self._clinical[name]),
+                "kind": kind_of(self._clinical[name]),
                 "use": _use(name, name in excluded, name in late),
                 "filled": self._possible(name)[name].notna().mean(),
                 "meaning": self.table.source.notes.get(name, ""),
@@ -106,12 +107,6 @@ class Audit:
 def _little(table: ProjectTable, phase: str, excluded: tuple[str, ...]) -> dict[str, object]:
     rows = table.decided(phase).drop(columns=list(excluded))
     return {"phase": phase, **asdict(little_test(Encoder().fit_transform(rows[schema.feature_columns(rows)])))}
-
-
-def _kind(column: pd.Series) -> str:
-    if pd.api.types.is_bool_dtype(column):
-        return "yes/no"
-    return "number" if pd.api.types.is_numeric_dtype(column) else "category"
 
 
 def _use(name: str, excluded: bool, late: bool) -> str:

@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from analysis.data.simulator.diseases import AREA_SHARES, DISEASES
 
+MOLECULE_PREFIX = "SIM-"  # by which a saved copy of the table is still known to be simulated
 DECADE = 3652  # days
 # Projects that enter phase I in each year, relative to each other.
 INFLOW = np.array([5.5, 5.5, 6, 6.5, 8, 10, 11.5, 12, 12, 12])
@@ -50,7 +51,7 @@ def _molecules(rng: Generator, n: int, n_projects: int) -> pd.DataFrame:
     oral = np.isin(product, ["Small molecule", "Natural product"]) & (rng.random(n) < 0.8)
     molecules = pd.DataFrame(
         {
-            "molecule": _numbered("SIM-", n),
+            "molecule": _numbered(MOLECULE_PREFIX, n),
             "molecule_quality": rng.normal(size=n),
             "product_type": product,
             "route": np.where(oral, "Oral", rng.choice(["Infusion", "Injection", "Local"], n, p=[0.45, 0.4, 0.15])),

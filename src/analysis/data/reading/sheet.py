@@ -1,0 +1,134 @@
+"""One file, understood: its rows, and an account of every column and of every row that is left out."""
+
+import datetime as dt
+from dataclasses import dataclass
+from functools import partial, reduce
+from operator import add
+from pathlib import Path
+
+import pandas as pd
+
+from analysis.data.labels import phase_rows
+from analysis.data.reading import headers, shapes
+from analysis.data.reading.cells import Cells
+from analysis.data.reading.columns import type_columns
+from analysis.data.reading.grids import read_grid
+from analysis.data.reading.outcomes import SKIP, read_outcomes
+from analysis.data.reading.vocabulary import WORDS, stage_and_status, tidy
+from analysis.errors import InputError
+from analysis.settings import Settings
+
+NUMBERED = "no. "  # opens the identifier of a project that has no other
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """What a file holds.
+
+    Attributes:
+        listed: The rows that are used, as the file has them, under their row numbers.
+        rows: The same, as one row a project and phase.
+        columns: For each column: its `header`, Phasebook's `name` for it, its `kind`, and the share `filled`.
+        left_out: The `row` number and `reason` of each other row that is not empty.
+        shape: `project` or `phase`: what a row of the file is.
+    """
+
+    listed: pd.DataFrame
+    rows: pd.DataFrame
+    columns: pd.DataFrame
+    left_out: pd.DataFrame
+    shape: str
+
+
+def name_of(source: Path | pd.DataFrame) -> str:
+    return "DataFrame" if isinstance(source, pd.DataFrame) else source.name
+
+
+def read_sheet(
+    source: Path | pd.DataFrame, settings: Settings, like: pd.DataFrame | None = None, blank_status: str | None = None
+) -> Sheet:
+    """Read a file. With `like`, it goes with those rows of a main table, and takes their types and spellings."""
+    try:
+        header, body = read_grid(source, settings, partial(headers.count_known, mapped=settings.columns))
+        columns = [Cells.of(header[position], body[position]) for position in body]
+        return _understand(columns, settings, like, blank_status)
+    except InputError as error:
+        raise InputError(f"{name_of(source)}: {error}") from None
+
+
+def _understand(columns: list[Cells], settings: Settings, like: pd.DataFrame | None, blank_status: str | None) -> Sheet:
+    named = headers.name_columns(columns, settings.columns, strict=like is None)
+    _require_columns(named, columns, needs_status=blank_status is None)
+    filled = reduce(add, ((cells.codes >= 0).astype(int) for cells in columns))
+    repeats_header = named["indication"].spread(
+        [v == named["indication"].header for v in named["indication"].values], "boolean"
+    )
+    reason = pd.Series(None, filled.index, "str").case_when(
+        [(filled == 1, "a note, with one cell filled"), (repeats_header.fillna(False), "repeats the header")]
+    )[filled > 0]
+
+    blanks = {*WORDS["blanks"], *(text.casefold() for text in settings.missing_values)}
+    named = {
+        n: cells.without(() if n == "project_id" else blanks).at(reason.index[reason.isna()])
+        for n, cells in named.items()
+    }
+    outcomes = read_outcomes(named, settings, blank_status)
+    reason = reason.fillna(_faults(outcomes, named["indication"]))
+    used = reason.index[reason.isna()]
+    if used.empty:
+        raise InputError(
+            f"it holds no project{''.join(f'; {n} rows: {why}' for why, n in reason.value_counts().items())}."
+        )
+
+    described = {name: cells.at(used) for name, cells in named.items() if name not in outcomes}
+    typed = type_columns({name: cells for name, cells in described.items() if name != "project_id"}, settings, like)
+    listed = pd.DataFrame(typed.columns).join(outcomes[["phase", "status"]])
+    if (ids := described.get("project_id")) and ids.values:
+        listed["project_id"] = ids.spread([tidy(value) for value in ids.values], "str")
+    listed["project_id"] = shapes.identify(listed, settings.one_row_per, "asset " if blank_status else NUMBERED)
+    shape = shapes.find_shape(listed, settings.one_row_per, headers.lists_trials(columns))
+    listed = shapes.in_order(listed, typed.latest, settings.known_at or dt.date.today())
+    if shape == shapes.PHASE:
+        rows = shapes.attempts(listed, settings.phase3_ends_at)
+        reason[used.difference(rows.index)] = "another row gives the outcome of this project's phase"
+        listed = listed.loc[rows.index]
+    else:
+        rows = phase_rows(listed.drop(columns="phase_start", errors="ignore"), settings.phase3_ends_at)
+        typed.kinds["phase_start"] = "not used: each phase needs a start of its own"
+    left_out = reason.dropna().rename_axis("row").rename("reason").reset_index()
+    return Sheet(listed, rows, _account(columns, named, typed.kinds), left_out, shape)
+
+
+def _require_columns(named: dict[str, Cells], columns: list[Cells], needs_status: bool) -> None:
+    """One of the phase and status columns may stand for both, if its cells name both."""
+    if "indication" not in named:
+        raise headers.missing_column("indication", columns)
+    for position, (column, other) in enumerate([("phase", "status"), ("status", "phase")][: 1 + needs_status]):
+        meanings = map(stage_and_status, named[other].values if other in named else [])
+        if column not in named and not any(meaning and meaning[position] for meaning in meanings):
+            raise headers.missing_column(column, columns)
+
+
+def _faults(outcomes: pd.DataFrame, indication: Cells) -> pd.Series:
+    faults = [
+        (outcomes[SKIP], "mapped to skip"),
+        (indication.codes < 0, "no indication"),
+        (outcomes["phase"].isna(), "no phase"),
+        (outcomes["status"].isna(), "no status"),
+    ]
+    return pd.Series(None, outcomes.index, "str").case_when(faults)
+
+
+def _account(columns: list[Cells], named: dict[str, Cells], kinds: dict[str, str]) -> pd.DataFrame:
+    kinds = kinds | {"project_id": "identifier", "molecule": "identifier", "phase": "phase", "status": "status"}
+    names = {cells.header: name for name, cells in named.items()}
+    return pd.DataFrame(
+        [
+            (cells.header, name, kinds[name], (named[name].codes >= 0).mean())
+            if (name := names.get(cells.header))
+            else (cells.header, "", "not used: no header", None)
+            for cells in columns
+            if cells.values or cells.header in names
+        ],
+        columns=["header", "name", "kind", "filled"],
+    )

@@ -1,0 +1,48 @@
+# How vendors and analysts spell things. Letter case and punctuation never matter. docs/own-data.md explains the rules.
+
+# Phasebook's column: other headers for it, the likeliest first.
+headers:
+  project_id: [id, project code, project number, program id, programme id, asset id, record id]
+  molecule: [drug name, drug, primary drug name, drug primary name, generic name, compound, compound name, molecule name,
+             product name, product, asset, asset name, candidate]
+  company: [lead company, company name, companies, sponsor, lead sponsor, developer, originator, lead company name]
+  indication: [disease, indication name, indications, drug disease, disease name, condition, conditions]
+  market: [market name, market segment, disease family]
+  therapeutic_area: [disease group, therapy area, therapeutic areas, therapeutic category, disease area, area, ta]
+  mechanism: [mechanism of action, mechanisms of action, mode of action, moa, mechanisms, target, targets, drug target]
+  product_type: [modality, molecule type, drug type, drug classification, technology]
+  phase: [current phase, development phase, development stage, clinical phase, highest phase, highest phase reached,
+          latest phase, phase reached, stage, trial phase, phases]
+  status: [development status, current status, project status, program status, programme status, global status,
+           disease status, highest status, outcome, trial status, study status]
+  phase1_start: [phase1 start date, phase1 date, start of phase1, phase1 started]
+  phase2_start: [phase2 start date, phase2 date, start of phase2, phase2 started]
+  phase3_start: [phase3 start date, phase3 date, start of phase3, phase3 started]
+  phase_start: [phase start date, start date, trial start, trial start date]
+  outcome_date: [decision date, date of outcome, end date, status date, discontinuation date]
+
+# A file with one of these headers may list trials, not projects.
+trial_headers: [trial id, nct id, nct number, nct, study id, trial phase, trial status, study status]
+
+# Numbered phases such as 2, Ph2b and I/II follow a pattern, and are not listed.
+stages:
+  preclinical: [preclinical, pre clinical, discovery, research, ind, ind filed, ind enabling]
+  filed: [filed, filing, nda, bla, maa, nda bla, bla nda, nda filed, bla filed, submitted, submission, pre registration,
+          preregistration, registration, under review, regulatory review]
+  approved: [approved, approval, registered, launched, marketed, on the market, approved or marketed,
+             withdrawn from market, withdrawn from the market, market withdrawal]
+
+statuses:
+  ongoing: [ongoing, on going, active, in progress, in development, running, open, recruiting, not yet recruiting,
+            active not recruiting, enrolling, enrolling by invitation, planned, on hold, pending, completed]
+  failed: [failed, failure, fail, discontinued, suspended, no development reported, ndr, abandoned, terminated, stopped,
+           halted, ceased, inactive, cancelled, canceled, rejected]
+  succeeded: [succeeded, success, successful, passed, pass, advanced, progressed]
+  withdrawn: [withdrawn]
+
+"yes": ["yes", "y", "true", "1", "x", "✓", ja, oui, wahr, vrai]
+"no": ["no", "n", "false", "0", nein, non, falsch, faux]
+
+# Unlike the rest, these keep their punctuation.
+blanks: ["", "-", "--", "–", "—", "?", ".", n/a, n.a., na, nan, nat, <na>, "null", none, unknown, tbd, not available,
+         not applicable, undisclosed, "#n/a", "#value!", "#div/0!", "#ref!"]
