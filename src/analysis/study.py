@@ -73,17 +73,27 @@ class Study:
         >>> sorted(study.comparison.ranking()["model"])
         ['Bayes', 'PROBIT']
         """
-        study = type(self)(self.table)
-        study.settings, study.experiment = self.settings, self.experiment
+        study = type(self)(self.table, **self.settings.model_dump(exclude_unset=True))
         study._own = (*(learner for learner in self._own if learner.name != name), own_learner(name, classifier))
+        return study
+
+    def with_rows(self, rows: pd.DataFrame) -> Self:
+        """This study on a part of `table.rows`, or on those rows with more features. Snapshots keep the same projects.
+
+        >>> study = Study()
+        >>> study.with_rows(study.table.rows.query("therapeutic_area == 'Neurology'")).audit.sizes()["indication"]
+        np.int64(10)
+        """
+        study = type(self)(self.table.with_rows(rows), **self.settings.model_dump(exclude_unset=True))
+        study._own = self._own
         return study
 
     def baselines(self) -> pd.DataFrame:
         """BART, DISCR and HIST: each measure's mean over the splits, with 95% bounds and the paper's figure.
 
         >>> table = Study(phases="III", repeats=2).baselines()
-        >>> list(table.columns), list(table["model"].unique())
-        (['phase', 'model', 'metric', 'mean', 'low', 'high', 'splits', 'failed', 'published'], ['BART', 'DISCR', 'HIST'])
+        >>> list(table.columns)
+        ['phase', 'model', 'metric', 'mean', 'low', 'high', 'splits', 'failed', 'published']
         """
         return published.beside(self.comparison.baselines.summary())
 

@@ -72,3 +72,14 @@ def latest_rows(rows: pd.DataFrame) -> pd.DataFrame:
     """Each project's row for its most advanced phase."""
     order = phase_number(rows["phase"]).fillna(-1).argsort(kind="stable")
     return rows.iloc[order].drop_duplicates("project_id", keep="last").sort_index()
+
+
+def spell(value: object) -> str:
+    """A feature's value in words.
+
+    >>> spell(True), spell(1500.0), spell("Oral")
+    ('yes', '1,500', 'Oral')
+    """
+    if pd.api.types.is_bool(value):
+        return "yes" if value else "no"
+    return f"{value:,.10g}" if isinstance(value, float) else str(value)

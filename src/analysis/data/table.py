@@ -2,13 +2,15 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import pandas as pd
 
 from analysis.data import schema
 from analysis.data.labels import Phase3End
+from analysis.errors import UnsupportedError
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Source:
     phase3_ends_at: Phase3End = "filing"
     simulated: bool = False
     credit: str = ""
+    forward_caveat: str = ""  # what a reader must know about a forward test on it
     late: tuple[str, ...] = ()  # undated features that describe the day of the export, not the start of a phase
     labels: Mapping[str, str] = field(default_factory=dict)  # column -> what to call it on a page
     notes: Mapping[str, str] = field(default_factory=dict)  # column -> what it means
@@ -56,6 +59,21 @@ class ProjectTable:
     def ongoing(self) -> pd.DataFrame:
         """The projects that are running in a clinical phase."""
         return self.rows[schema.is_ongoing(self.rows)]
+
+    def with_rows(self, rows: pd.DataFrame) -> Self:
+        """The table with other rows. A project that they leave out leaves the snapshots too."""
+        if rows.empty:
+            raise UnsupportedError("No project is left in this selection.")
+        gone = self.rows.loc[~self.rows["project_id"].isin(rows["project_id"]), "project_id"]
+        # A project that only a snapshot lists cannot be judged by the selection, so it goes as soon as any other does.
+        kept = [s.rows[s.rows["project_id"].isin(rows["project_id"]) | gone.empty] for s in self.snapshots]
+        snapshots = tuple(replace(s, rows=part) for s, part in zip(self.snapshots, kept, strict=True))
+        plain = dict.fromkeys(rows.select_dtypes("integer"), "float64") | dict.fromkeys(
+            rows.select_dtypes(bool), "boolean"
+        )
+        return replace(
+            self, rows=rows.astype(plain | dict.fromkeys(rows.select_dtypes("category"), "str")), snapshots=snapshots
+        )
 
     @property
     def grouping(self) -> str | None:

@@ -10,7 +10,7 @@ import re
 import shlex
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -67,6 +67,11 @@ class Page:
     def note(self, template: str, /, **values: Any) -> None:
         """Show a caveat."""
         _show("note", block(inspect.cleandoc(template), **values))
+
+    def notes(self, sentences: Iterable[str]) -> None:
+        """Show each of these sentences, as it is, as a caveat."""
+        for sentence in sentences:
+            self.note("{sentence}", sentence=sentence)
 
     @contextmanager
     def optional(self) -> Iterator[None]:

@@ -31,10 +31,12 @@ MODEL_COLOURS = {
     "DISCR": "#e69f00",
     "phasebook": "#332288",
     "paper": "#d55e00",
+    "literature": "#44aa99",
 }
 STATUS_COLOURS = {"succeeded": "#0072b2", "failed": "#d55e00", "ongoing": "#b4bac2"}
+COLOURS = MODEL_COLOURS | STATUS_COLOURS
 ACCENT = MODEL_COLOURS["BART"]  # for a figure with one series
-_SPARE_COLOURS = ("#aa4499", "#44aa99", "#cc6677", "#117733")
+_SPARE_COLOURS = ("#aa4499", "#cc6677", "#117733")
 _MOST_VECTOR_POINTS = 1500
 
 STYLE: dict[Any, Any] = {
@@ -67,7 +69,7 @@ mpl.rcParams.update(STYLE)
 def colour(name: str) -> str:
     """The colour of a model, method or status. A learner of your own gets a spare one, the same on every page."""
     spare = _SPARE_COLOURS[zlib.crc32(name.encode()) % len(_SPARE_COLOURS)]
-    return (MODEL_COLOURS | STATUS_COLOURS).get(name, spare)
+    return COLOURS.get(name, spare)
 
 
 def canvas(height: float = 3.2, **subplots: Any) -> tuple[Figure, Any]:
@@ -91,7 +93,8 @@ def legend(figure: Figure, columns: int = 5) -> None:
     entries = {
         label: handle for ax in figure.axes for handle, label in zip(*ax.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    if entries:
+        figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
 
 
 def wrap(label: object, width: int = 28, lines: int = 3) -> str:

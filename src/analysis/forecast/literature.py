@@ -23,6 +23,7 @@ STUDIES = pd.DataFrame(
 
 PAPER_PIPELINE = {"completion": 0.159, "literature": 0.147, "approvals_change": 0.082, "cost_change": -0.039}
 
+PAPER_IMPUTED_BACC = (0.76, 0.81, 0.78)
 PAPER_UPLIFTS = pd.DataFrame(
     [
         (attribute, phase, points)

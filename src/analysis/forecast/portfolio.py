@@ -42,6 +42,13 @@ class Plan:
     shortfall: float
     guessed: int
 
+    @property
+    def kept(self) -> float:
+        """The funded projects' share of the gain of all."""
+        return float(
+            self.projects["gain"].where(self.projects["funded"]).sum() / (self.projects["gain"].sum() or np.nan)
+        )
+
     def by_phase(self) -> pd.DataFrame:
         """The number of `projects` and of those `funded`, with their `cost` and `gain` and the `gain_forgone`."""
         funded, gain = self.projects["funded"], self.projects["gain"]
@@ -99,6 +106,12 @@ class Portfolio:
     def forecast(self) -> pd.DataFrame:
         """Its rows of the pipeline's forecast."""
         return self.pipeline.forecast().iloc[self.positions]
+
+    def listing(self) -> pd.DataFrame:
+        """The whole pipeline's forecast, for a book that may show single projects."""
+        if not self.settings.show_projects:
+            raise UnsupportedError(HIDDEN)
+        return self.pipeline.forecast()
 
     def asset(self, project: str | None = None) -> Asset:
         """One on-going project: the one named here or in the settings, or else the portfolio's likeliest approval."""

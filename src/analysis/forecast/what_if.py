@@ -69,12 +69,7 @@ def _compare(pipeline: Pipeline, rows: pd.DataFrame, combinations: list[dict[str
 
 
 def _describe(table: ProjectTable, change: Mapping[str, Any]) -> str:
-    def word(value: Any) -> str:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return f"{value:,.10g}" if isinstance(value, float) else value
-
-    return "; ".join(f"{table.label(name)}: {word(value)}" for name, value in change.items())
+    return "; ".join(f"{table.label(name)}: {schema.spell(value)}" for name, value in change.items())
 
 
 def _yes_or_no(pipeline: Pipeline, rows: pd.DataFrame) -> Options:

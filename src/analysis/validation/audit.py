@@ -78,7 +78,7 @@ class Audit:
         )
 
     def missingness(self) -> pd.DataFrame:
-        """The share of blanks in each column that has any, by phase and status."""
+        """The share of blanks in each column that has any, by phase and status, with 95% bounds."""
         frames = [
             rows[name].isna().groupby([rows["phase"], rows["status"]]).agg(missing="mean", n="size").assign(column=name)
             for name in self._columns()
@@ -87,7 +87,8 @@ class Audit:
         if not frames:
             raise UnsupportedError("No column has a blank, so there is no missingness to study.")
         blanks = pd.concat(frames).reset_index()
-        return blanks.assign(label=blanks["column"].map(self.table.label))
+        low, high = wilson(blanks["missing"] * blanks["n"], blanks["n"])
+        return blanks.assign(low=low, high=high, label=blanks["column"].map(self.table.label))
 
     def little(self) -> pd.DataFrame:
         """Little's test on each phase's decided projects."""

@@ -1,5 +1,6 @@
 """Does the result hold over time, on recent data, by area, and without the choices made along the way?"""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -32,6 +33,33 @@ class Robustness:
         self.table = comparison.experiment.table
         self.settings = comparison.experiment.settings
         self._singles = [learner for learner in comparison.learners if learner != ENSEMBLE]
+
+    def overview(self) -> pd.DataFrame:
+        """The best single `model`'s mean `auc` on random splits, then under each `check`, with that check's `leader`."""
+        main = (
+            self._main()
+            .query("metric == 'auc' and model != @ENSEMBLE.name")
+            .pivot(index="model", columns="phase", values="all")
+        )
+        if main.dropna().empty:
+            raise UnsupportedError("No learner could be fitted on every split.")
+        best = main.dropna().mean(axis="columns").idxmax()
+        checks = {
+            "On random splits": lambda: main.stack().rename("auc").reset_index(),
+            "Validated period by period": self.over_time,
+            "On recent outcomes": lambda: _aucs(self.recent()),
+            "Within single areas": self.by_area,
+            "Without the largest indications": lambda: _aucs(self.without_largest()),
+        }
+        found = []
+        for check, run in checks.items():
+            with suppress(UnsupportedError):  # the check's own section says why
+                aucs = run().pivot_table("auc", "model", "phase").reindex(main.index)
+                means = aucs.mean(axis="columns", skipna=False)
+                if means.notna()[best]:
+                    change = means[best] - main.loc[best, aucs.columns].mean()
+                    found.append((check, best, means[best], change, means.idxmax()))
+        return pd.DataFrame(found, columns=["check", "model", "auc", "change", "leader"])
 
     def over_time(self) -> pd.DataFrame:
         """Train on all that was decided before a period, validate on that period; `random_*` is the main result."""
@@ -115,3 +143,7 @@ class Robustness:
     def _main(self) -> pd.DataFrame:
         main = self.comparison.models.summary().query("metric in ('auc', 'bacc')")
         return main[["phase", "model", "metric", "mean"]].rename(columns={"mean": "all"})
+
+
+def _aucs(summary: pd.DataFrame) -> pd.DataFrame:
+    return summary[summary["metric"] == "auc"].rename(columns={"mean": "auc"})

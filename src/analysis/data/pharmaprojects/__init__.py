@@ -34,6 +34,11 @@ SOURCE = Source(
         "Citeline's Pharmaprojects, as released with Nelson et al. (Nature Genetics, 2015), King et al. (2019; "
         "Apache 2.0) and Minikel et al. (Nature, 2024; CC BY 4.0). Joined and relabelled by Phasebook."
     ),
+    forward_caveat=(
+        "The phasebook model was developed on the 2013 cohort alone, frozen, and then scored on the 2018 cohort. "
+        "The choice to train on cohorts at all, and the idea of a ridge score, were informed by an earlier look at "
+        "that same test cohort, so this test is not fully independent."
+    ),
     late=("orphan", "small_molecule_tractable", "antibody_tractable", "disease_loci"),
     labels={name: label for name, (label, _) in COLUMNS.items()},
     notes={name: note for name, (_, note) in COLUMNS.items()},

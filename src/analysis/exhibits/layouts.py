@@ -1,0 +1,122 @@
+"""From tidy frames to the tables that a reader sees."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from analysis.data.schema import spell
+from analysis.data.table import ProjectTable
+from analysis.exhibits.text import is_missing, show
+
+MEASURES = {
+    "auc": "AUC",
+    "bacc": "BACC",
+    "gmean": "G-mean",
+    "sens": "SENS",
+    "spec": "SPEC",
+    "ppv": "PPV",
+    "npv": "NPV",
+    "f1": "F1",
+    "brier": "Brier",
+    "log_loss": "Log loss",
+}
+
+
+def named(frame: pd.DataFrame, headers: Mapping[str, str]) -> pd.DataFrame:
+    """Those of the columns in `headers` that the frame has, in that order and under those headers."""
+    return frame.filter(list(headers)).rename(columns=headers).reset_index(drop=True)
+
+
+def interval(frame: pd.DataFrame, value: str, spec: str, prefix: str = "") -> pd.Series:
+    """Each `value` with its bounds, which are in the columns `low` and `high` after any `prefix`.
+
+    >>> interval(pd.DataFrame({"mean": [0.8], "low": [0.75], "high": [0.85]}), "mean", ".2f").item()
+    '0.80 (0.75 to 0.85)'
+    """
+    rows = frame[[value, f"{prefix}low", f"{prefix}high"]].itertuples(index=False)
+    texts = [show(v, spec) + ("" if is_missing(low) else f" ({low:{spec}} to {high:{spec}})") for v, low, high in rows]
+    return pd.Series(texts, frame.index, dtype="str")
+
+
+def by_phase(frame: pd.DataFrame, rows: Mapping[str, str], values: str | pd.Series) -> pd.DataFrame:
+    """A column for each phase. `rows` gives the columns that label a row, with their headers."""
+    cells = frame.assign(cell=frame[values] if isinstance(values, str) else values).rename(columns=rows)
+    labels = cells[list(rows.values())].drop_duplicates()
+    wide = cells.pivot(index=list(labels), columns="phase", values="cell").add_prefix("Phase ")
+    return labels.join(wide, on=list(labels)).set_index(list(labels))
+
+
+def measures(summary: pd.DataFrame) -> pd.DataFrame:
+    """A row for each phase and model, with every measure's mean. The AUC has the mean of DeLong's bounds."""
+    wide = summary.pivot_table("mean", ["phase", "model"], "metric", sort=False, dropna=False)
+    wide = wide.assign(auc=interval(wide, "auc", ".3f", "auc_"))[list(MEASURES)]
+    return wide.rename(columns=MEASURES).rename_axis(index=["Phase", "Model"], columns=None)
+
+
+def trials(tried: pd.DataFrame) -> pd.DataFrame:
+    """The AUC of each option of each learner, with a tick on the chosen one, and its coverage if that is not whole."""
+    cells = [
+        show(row.auc, ".3f") + " ✓" * row.chosen + (f" on {row.coverage:.0%}" if row.coverage < 0.995 else "")
+        for row in tried.itertuples()
+    ]
+    return by_phase(tried, {"model": "Learner", "option": "Option"}, pd.Series(cells, tried.index))
+
+
+def p_value(p: float) -> str:
+    """Three decimals, or a bound below them."""
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def cost_effects(effects: pd.DataFrame) -> pd.DataFrame:
+    """A row for each measure and set of rates, with its change from the literature's."""
+    names = {
+        "approvals": "Approvals for 100 entering phase I",
+        "out_of_pocket": "Out of pocket, $M",
+        "capitalised": "Capitalised, $M",
+    }
+    effects = effects.sort_values("measure", key=lambda measures: measures.map(list(names).index), kind="stable")
+    certain = effects["low"] == effects["high"]
+    effects = effects.assign(low=effects["low"].mask(certain), change_low=effects["change_low"].mask(certain))
+    shown = {
+        "Measure": effects["measure"].map(names),
+        "Rates": effects["rates"].replace({"stage_success": "cost model's own", "paper": "paper's method"}),
+        "Value": interval(effects, "mean", ",.0f").mask(
+            effects["measure"] == "approvals", interval(effects, "mean", ".1f")
+        ),
+        "Change": interval(effects, "change", "+.0%", "change_").mask(effects["rates"] == "literature"),
+    }
+    return pd.DataFrame(shown).set_index(["Measure", "Rates"])
+
+
+def forecasts(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
+    """The columns of a forecast that fit on a page."""
+    described = {name: table.label(name) for name in ("company", "indication")}
+    chances = {
+        "p_success": "Passes",
+        "p_low": "From",
+        "p_high": "To",
+        "p_approval": "Approval",
+        "p_benchmark": "Benchmark",
+        "p_paper": "Paper",
+    }
+    return named(rows, {"project_id": "Project", **described, "phase": "Phase", **chances})
+
+
+def analogues(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
+    """Who developed what, how alike it is, and how it ended."""
+    described = {name: table.label(name) for name in ("company", "indication", "mechanism")}
+    return named(rows, {"project_id": "Project", **described, "similarity": "Similarity", "status": "Outcome"})
+
+
+def what_if(options: pd.DataFrame) -> pd.DataFrame:
+    """Each change, with the chance that it gives and the points that it moves."""
+    shown = options.assign(points=interval(options, "points", "+.1f"))
+    return named(shown, {"change": "Change", "p_success": "Chance of passing", "points": "Points"})
+
+
+def facts(rows: pd.DataFrame) -> list[str]:
+    """Each `label` with its `value`, where it has one."""
+    return [
+        label if is_missing(value) else f"{label}: {spell(value)}"
+        for label, value in rows[["label", "value"]].to_numpy()
+    ]
