@@ -28,6 +28,8 @@ sphinx:
       - sphinx_design
       - sphinx_external_toc
     language: en
+    html_context:
+      default_mode: auto  # left unset, the theme logs an error in the console
     html_favicon: _static/favicon.svg
     html_copy_source: false
     html_use_index: false

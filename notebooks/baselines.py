@@ -63,12 +63,18 @@ with page.optional():
         alt="The AUC and balanced accuracy of BART, DISCR and HIST in each phase, beside the paper's figures.",
         n=study.settings.repeats,
     )
-    published = scores.pivot(index=["phase", "model"], columns="metric", values="published")
     page.table(
         "baselines",
-        layouts.measures(scores).assign(**{"Published AUC": published["auc"], "Published BACC": published["bacc"]}),
+        layouts.measures(scores),
         data=scores,
         caption="Means over the splits. The AUC has the mean of DeLong's 95% bounds.",
+    )
+    pairs = shown["mean"].map("{:.2f} / ".format) + shown["published"].map("{:.2f}".format)
+    page.table(
+        "baselines_published",
+        layouts.by_phase(shown, {"model": "Model", "measure": "Measure"}, pairs),
+        data=shown,
+        caption="This run's figure, then after the slash the one that the paper published for its own data.",
     )
 
 # %% [markdown]
@@ -115,7 +121,7 @@ with page.optional():
 # ## Limits
 #
 # - DISCR's p-values are computed after its features were picked on the same rows, so they are too small.
-# - Related features, such as the success rates of an area and of its indications, can take large coefficients of opposite sign. Read them together.
+# - A category's values are measured against its first. Related features, such as the success rates of an area and of its indications, can take large coefficients of opposite sign. Read them together.
 # - A lead on random splits need not last into the future. See the [forward test](leakage.html).
 
 # %%

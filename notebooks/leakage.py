@@ -18,6 +18,7 @@ drop_columns = None
 from analysis import Study
 from analysis.exhibits import charts, layouts, plots, verdicts
 from analysis.exhibits.page import Page
+from analysis.validation.forward import unphased_treatments
 from analysis.validation.leakage import PAPER
 
 study = Study.from_parameters(globals())
@@ -121,7 +122,6 @@ with page.optional():
     shown = scores.assign(
         auc=layouts.interval(scores, "auc", ".2f", "auc_"),
         brier=layouts.interval(scores, "brier", ".3f", "brier_"),
-        realised=layouts.interval(scores, "realised", ".0%", "realised_"),
     )
     headers = {
         "phase": "Phase",
@@ -173,12 +173,23 @@ with page.optional():
         formats=".0%",
         caption="What became of the cohort. A *lost* project is no longer listed. One that *moved back* is listed in an earlier phase, and is not scored.",
     )
-    if not test.treatments["chosen"].all():
+    if len(treatments := unphased_treatments(study.experiment)):
+        shown = treatments.assign(auc=layouts.interval(treatments, "auc", ".2f", "auc_")).query("method == 'phasebook'")
+        headers = {
+            "unphased_stops": "Such stops are",
+            "phase": "Phase",
+            "auc": "AUC",
+            "brier": "Brier score",
+            "mean_forecast": "Forecast",
+            "realised": "Passed",
+        }
         page.table(
             "forward_treatments",
-            layouts.by_phase(test.treatments, {"unphased_stops": "Such stops are", "method": "Method"}, "auc"),
-            data=test.treatments,
-            caption="AUC under both ways to count a project that stopped in a phase that is not given, the chosen way first.",
+            layouts.named(shown, headers).set_index(["Such stops are", "Phase"]),
+            data=treatments,
+            formats={"Brier score": ".3f", "Forecast": ".0%", "Passed": ".0%"},
+            caption="Some projects of a cohort later stopped in a phase that is not given. A stop is a failure somewhere, and leaving "
+            "these out would drop failures only. This is Phasebook's result either way, with the setting `unphased_stops` first.",
         )
 
 # %% [markdown]

@@ -164,7 +164,7 @@ with page.optional():
     page.table(
         "uplift_sizes",
         layouts.by_phase(
-            ours, {"label": "Attribute"}, layouts.interval(ours, "points", "+.1f") + ours["n"].map(", n = {:,}".format)
+            ours, {"label": "Attribute"}, layouts.interval(ours, "points", "+.1f") + ours["n"].map(" n={:,}".format)
         ),
         data=ours,
         caption="The forecast's uplifts in percentage points, with the number of on-going projects that have the attribute.",
@@ -180,7 +180,7 @@ with page.optional():
         area, kind = pipeline.segment_columns
         page.figure(
             "segments",
-            charts.heatmap(cells.sort_values([area, kind]), area, kind, "rate", ".0%", stacked=True),
+            charts.heatmap(cells.sort_values([area, kind]), area, kind, "rate", ".0%"),
             data=cells,
             caption="The mean forecast by area and {kind}. Darker is higher. A figure in brackets rests on under 20 projects. The CSV has counts and intervals.",
             alt="A grid of forecast success rates by area and {kind}, for each phase.",

@@ -43,7 +43,7 @@ with page.optional():
 # %% [markdown]
 # ## Every on-going project
 #
-# *Passes* is the chance of passing the current phase, and *approval* that of going all the way. *Benchmark* is the indication's
+# *Passes* is the chance of passing the current phase, and *approval* that of going all the way. *HIST*, the benchmark, is the indication's
 # past success rate, and *paper* is the paper's method.
 
 # %%
@@ -218,8 +218,9 @@ with page.optional():
 with page.optional():
     past = holdings.against_hist()
     page.say(
-        "Choosing by the forecast would have passed **{extra:+,}** phases, compared with choosing by HIST. {verdict}",
-        extra=past["extra"].sum(),
+        "Choosing by the forecast would have passed **{extra:,} {more}** phases than choosing by HIST. {verdict}",
+        extra=abs(past["extra"].sum()),
+        more="fewer" if past["extra"].sum() < 0 else "more",
         verdict=verdicts.compared(past, "that choice", "HIST"),
     )
     headers = {

@@ -83,7 +83,7 @@ with page.optional():
     for metric, name in {"auc": "AUC", "bacc": "Balanced accuracy"}.items():
         page.figure(
             f"{metric}_by_area",
-            charts.heatmap(areas, "area", "model", metric, ".2f", stacked=True),
+            charts.heatmap(areas, "area", "model", metric, ".2f"),
             data=areas,
             caption="{name} within each area, as a mean over the splits. Darker is better. An area needs over 40 validation projects, or 30 in phase III.",
             alt="A grid of {name} by area and learner, for each phase.",
@@ -122,7 +122,7 @@ with page.optional():
         layouts.by_phase(optimism, {"model": "Learner"}, "optimism"),
         data=optimism,
         formats="+.3f",
-        caption="AUC with choices made once, minus AUC with choices made afresh. The mean is {mean:+.3f}. Single cells are noisy: splits in each, {n}.",
+        caption="AUC with choices made once, minus AUC with choices made afresh. The mean is {mean:+.3f}. It is noisy in any one cell, which rests on {n} of the splits.",
         mean=optimism["optimism"].mean(),
         n=optimism["splits"].max(),
     )

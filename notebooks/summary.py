@@ -20,15 +20,6 @@ from analysis.validation.leakage import PAPER
 study = Study.from_parameters(globals())
 page = Page("summary", study)
 
-# %%
-sizes = study.audit.sizes()
-page.say(
-    "{n:,} drug development projects from **{name}**: what predicts phase I, II and III, and how much of that is foresight.",
-    n=sizes["project_id"],
-    name=study.table.source.name,
-)
-
-# %%
 with page.optional():
     page.answer(
         """
@@ -39,8 +30,6 @@ with page.optional():
         best=verdicts.best_in_class(study.comparison.ranking()),
         foresight=verdicts.foresight(study.leakage(), PAPER),
     )
-
-# %%
 with page.optional():
     pipeline = study.pipeline
     page.answer(
@@ -48,8 +37,6 @@ with page.optional():
         outlook=verdicts.pipeline_yield(pipeline.rates(), pipeline.approvals()),
         trust=verdicts.trust(pipeline.accuracy.quoted(list(pipeline.methods))),
     )
-
-# %%
 with page.optional():
     steps = study.leakage()
     page.figure(

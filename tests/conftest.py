@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from analysis.bart import INFERENCE
+
 settings.register_profile(
     "seeded", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -37,3 +39,12 @@ def cache_dir(tmp_path_factory):
         folder = tmp_path_factory.mktemp("cache")
         patch.setenv("PHASEBOOK_CACHE_DIR", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="module")
+def short_chains(tmp_path_factory):
+    """Forecasts from fewer chains, in a cache of their own, for tests that do not judge the sampler."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setitem(INFERENCE, "n_chains", 3)
+        yield

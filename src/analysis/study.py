@@ -163,8 +163,7 @@ class Study:
         return read_assets(assets if isinstance(assets, pd.DataFrame) else Path(assets), self.settings, self.table)
 
     def _facts(self) -> str:
-        projects = self.table.rows["project_id"].nunique()
-        return f"{projects:,} projects, preset {self.settings.preset}, {self.settings.repeats} repeats"
+        return f"{self.table.n_projects:,} projects, preset {self.settings.preset}, {self.settings.repeats} repeats"
 
     def __repr__(self) -> str:
         return f"<Study of {self.table.source.name}: {self._facts()}>"

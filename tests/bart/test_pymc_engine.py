@@ -1,5 +1,6 @@
 import gc
 import pickle
+from functools import partial
 
 import numpy as np
 import psutil
@@ -8,6 +9,7 @@ import pytest
 from analysis import BartClassifier, Study
 from analysis.auc import auc
 from analysis.data.simulator import simulate
+from analysis.models import learners
 
 rng = np.random.default_rng(0)
 X = rng.normal(size=(400, 3))
@@ -46,7 +48,8 @@ def test_twenty_fits_leave_no_process_or_memory_behind():
     assert process.memory_info().rss - memory < 60e6
 
 
-def test_a_comparison_runs_on_it():
+def test_a_comparison_runs_on_it(monkeypatch):
+    monkeypatch.setattr(learners, "BartClassifier", partial(BartClassifier, n_burn=50, n_draws=50))
     table = simulate(n_projects=300).table
     scores = {
         engine: Study(table, phases="I", models="BART", repeats=2, jobs=1, bart_engine=engine).baselines()

@@ -45,7 +45,7 @@ def test_without_data_the_chain_draws_trees_and_leaves_from_the_prior():
 
     sizes = np.bincount(posterior.n_splits) / posterior.n_splits.size
     np.testing.assert_allclose(sizes[:6], prior_splits()[:6], atol=0.008)
-    assert stats.kstest(posterior.intercept, "norm", (0, 1.5)).pvalue > 0.001  # the leftmost leaf
+    assert stats.kstest(posterior.intercept, stats.norm(0, 1.5).cdf).pvalue > 0.001  # the leftmost leaf
     assert posterior.splits["step"].std() == pytest.approx(1.5 * np.sqrt(2), rel=0.02)
     node, feature = posterior.split_features()
     assert stats.chisquare(np.bincount(feature[node == 1][::5])).pvalue > 0.001

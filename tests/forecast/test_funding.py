@@ -20,7 +20,7 @@ from analysis.settings import Settings
 def test_the_choice_is_the_best_of_all_subsets_in_any_unit(projects, budget, unit):
     gains, costs = np.array(projects, dtype=float).T
     subsets = np.array(list(product([0, 1], repeat=len(gains))))
-    chosen = choose(gains * unit, costs * unit, budget * unit)
+    chosen = choose(gains * unit, costs * unit, budget * unit).funded
     assert costs[chosen].sum() <= budget
     assert gains[chosen].sum() == (subsets @ gains)[subsets @ costs <= budget].max()
 
@@ -31,7 +31,7 @@ def test_a_large_choice_agrees_with_dynamic_programming():
     best = np.zeros(budget + 1)
     for gain, cost in zip(gains, costs, strict=True):
         best[cost:] = np.maximum(best[cost:], best[:-cost] + gain)
-    assert gains[choose(gains, costs.astype(float), budget)].sum() == pytest.approx(best[-1], abs=1e-8)
+    assert gains[choose(gains, costs.astype(float), budget).funded].sum() == pytest.approx(best[-1], abs=1e-8)
 
 
 def test_costs_come_from_each_rows_own_phase():

@@ -50,7 +50,7 @@ class ProjectTable:
         object.__setattr__(self, "rows", _without_hindsight(self.rows))
 
     def __repr__(self) -> str:
-        return f"<ProjectTable {self.source.name}: {self.rows['project_id'].nunique():,} projects>"
+        return f"<ProjectTable {self.source.name}: {self.n_projects:,} projects>"
 
     def decided(self, phase: str) -> pd.DataFrame:
         """The projects that passed or failed `phase`."""
@@ -74,6 +74,11 @@ class ProjectTable:
         return replace(
             self, rows=rows.astype(plain | dict.fromkeys(rows.select_dtypes("category"), "str")), snapshots=snapshots
         )
+
+    @property
+    def n_projects(self) -> int:
+        """How many projects have entered a clinical phase."""
+        return self.rows.loc[self.rows["phase"].isin(schema.PHASES), "project_id"].nunique()
 
     @property
     def grouping(self) -> str | None:

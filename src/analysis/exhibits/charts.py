@@ -1,6 +1,7 @@
 """The kinds of chart that the chapters share. Each takes a tidy frame with a `phase` column, and draws a panel for each."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis.exhibits import style
+from analysis.exhibits.text import show
 
 MARKERS = "osD^vP*X"  # series differ in shape as well as in colour
+_SLANTED: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
 _LINE = 0.17  # inches that a line of a label needs
 
 
@@ -39,7 +42,7 @@ def dots(
     labels = list(frame[rows].unique())
     names = list(frame[series].unique()) if series else [""]
     wrapped = [style.wrap(label, 32, lines=2) for label in labels]
-    pitch = max(0.26, 0.13 * len(names) + 0.1, _LINE * max(text.count("\n") + 1 for text in wrapped))
+    pitch = max(0.26, 0.11 * len(names) + 0.06, _LINE * max(text.count("\n") + 1 for text in wrapped))
     figure, panels = _panels(frame, height=1.1 + pitch * len(labels) + 0.3 * bool(series or marks))
     for part, ax in panels:
         for number, name in enumerate(names):
@@ -101,9 +104,7 @@ def over_time(frame: pd.DataFrame, metric: str, axis: str) -> Figure:
             ax.plot(line["period"].map(periods.index), line[metric], label=name, linewidth=1.2, **look)
             ax.plot(len(periods), line[f"random_{metric}"].iloc[0], **look)
         ax.axvline(len(periods) - 0.5, color=style.MUTED, linewidth=0.8)
-        ax.set_xticks(
-            range(len(periods) + 1), [*periods, "random splits"], rotation=45, ha="right", rotation_mode="anchor"
-        )
+        ax.set_xticks(range(len(periods) + 1), [*periods, "random splits"], **_SLANTED)
         ax.set_xlim(-0.5, len(periods) + 0.5)
     panels[0][1].set_ylabel(axis)
     style.legend(figure, columns=7)
@@ -120,47 +121,37 @@ def ranked_bars(frame: pd.DataFrame, value: str, axis: str, top: int) -> Figure:
         ax.set(title=f"Phase {phase}", ylim=(top - 0.4, -0.6))
         ax.margins(x=0.14)
         ax.grid(axis="y", visible=False)
+        ax.xaxis.set_major_locator(ticker.MaxNLocator(5))
         ax.xaxis.set_major_formatter(ticker.PercentFormatter(1))
     grid.flat[-1].set_xlabel(axis)
     return figure
 
 
-def heatmap(frame: pd.DataFrame, rows: str, columns: str, value: str, spec: str, *, stacked: bool = False) -> Figure:
+def heatmap(frame: pd.DataFrame, rows: str, columns: str, value: str, spec: str) -> Figure:
     """Each cell's value, written on a shade that darkens with it. A `thin` cell is unshaded and in brackets."""
-    phases = sorted(frame["phase"].unique())
-    down, across = (list(frame[name].unique()) for name in (rows, columns))
-    height = (len(phases) if stacked else 1) * (0.45 + 0.21 * len(down)) + 0.9
-    shape = {"nrows" if stacked else "ncols": len(phases)}
-    figure, grid = style.canvas(height, sharex=True, sharey=True, squeeze=False, **shape)
-    frame = frame.assign(thin=frame.get("thin", False)).dropna(subset=value)
-    least, most = frame[value].min(), frame[value].max()
-    for ax, phase in zip(grid.flat, phases, strict=True):
-        shades = np.full((len(down), len(across)), np.nan)
-        for row, column, number, thin in frame.loc[frame["phase"] == phase, [rows, columns, value, "thin"]].to_numpy():
-            y, x = down.index(row), across.index(column)
-            shades[y, x] = np.nan if thin else (number - least) / (most - least or 1)
-            colour = style.MUTED if thin else "white" if shades[y, x] > 0.7 else style.INK
+    frame = frame.assign(thin=frame.get("thin", False))
+    shade = (frame[value] - frame[value].min()) / (frame[value].max() - frame[value].min() or 1)
+    phases, across = frame.assign(shade=shade.mask(frame["thin"])).groupby("phase"), list(frame[columns].unique())
+    heights = phases[rows].nunique()
+    figure, grid = style.canvas(
+        0.9 + 0.3 * len(phases) + 0.21 * heights.sum(),
+        nrows=len(phases),
+        sharex=True,
+        squeeze=False,
+        height_ratios=heights,
+    )
+    for ax, (phase, part) in zip(grid.flat, phases, strict=True):
+        shades = part.pivot(index=rows, columns=columns, values="shade").reindex(part[rows].unique(), columns=across)
+        edges = (np.arange(size + 1) - 0.5 for size in shades.shape[::-1])
+        ax.pcolormesh(*edges, shades, cmap="Blues", vmin=-0.1, vmax=2, edgecolors="white")
+        for row, column, number, thin in part[[rows, columns, value, "thin"]].to_numpy():
+            text, colour = (f"({show(number, spec)})", style.MUTED) if thin else (show(number, spec), style.INK)
             ax.text(
-                x,
-                y,
-                f"({number:{spec}})" if thin else f"{number:{spec}}",
-                ha="center",
-                va="center",
-                size=8,
-                color=colour,
+                across.index(column), shades.index.get_loc(row), text, ha="center", va="center", size=8, color=colour
             )
-        ax.pcolormesh(
-            range(len(across)), range(len(down)), shades, cmap="Blues", vmin=-0.1, vmax=1.15, edgecolors="white"
-        )
-        ax.set_yticks(range(len(down)), [style.wrap(label, 36, lines=1) for label in down])
-        ax.set_xticks(
-            range(len(across)),
-            [style.wrap(name, 18, 2) for name in across],
-            rotation=30,
-            ha="right",
-            rotation_mode="anchor",
-        )
-        ax.set(title=f"Phase {phase}", ylim=(len(down) - 0.5, -0.5), frame_on=False)
+        ax.set_yticks(range(len(shades)), [style.wrap(label, 36, lines=1) for label in shades.index])
+        ax.set_xticks(range(len(across)), [style.wrap(name, 18, lines=2) for name in across], **_SLANTED)
+        ax.set(title=f"Phase {phase}", ylim=(len(shades) - 0.5, -0.5), frame_on=False)
         ax.tick_params(length=0)
         ax.grid(visible=False)
     return figure

@@ -34,7 +34,10 @@ def interval(frame: pd.DataFrame, value: str, spec: str, prefix: str = "") -> pd
     '0.80 (0.75 to 0.85)'
     """
     rows = frame[[value, f"{prefix}low", f"{prefix}high"]].itertuples(index=False)
-    texts = [show(v, spec) + ("" if is_missing(low) else f" ({low:{spec}} to {high:{spec}})") for v, low, high in rows]
+    texts = [
+        show(v, spec) + ("" if is_missing(low) else f" ({show(low, spec)} to {show(high, spec)})")
+        for v, low, high in rows
+    ]
     return pd.Series(texts, frame.index, dtype="str")
 
 
@@ -49,7 +52,7 @@ def by_phase(frame: pd.DataFrame, rows: Mapping[str, str], values: str | pd.Seri
 def measures(summary: pd.DataFrame) -> pd.DataFrame:
     """A row for each phase and model, with every measure's mean. The AUC has the mean of DeLong's bounds."""
     wide = summary.pivot_table("mean", ["phase", "model"], "metric", sort=False, dropna=False)
-    wide = wide.assign(auc=interval(wide, "auc", ".3f", "auc_"))[list(MEASURES)]
+    wide = wide.assign(auc=interval(wide, "auc", ".2f", "auc_"))[list(MEASURES)]
     return wide.rename(columns=MEASURES).rename_axis(index=["Phase", "Model"], columns=None)
 
 
@@ -91,15 +94,15 @@ def cost_effects(effects: pd.DataFrame) -> pd.DataFrame:
 def forecasts(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
     """The columns of a forecast that fit on a page."""
     described = {name: table.label(name) for name in ("company", "indication")}
+    spans = [f"{low:.0%}–{high:.0%}" for low, high in zip(rows["p_low"], rows["p_high"], strict=True)]
     chances = {
         "p_success": "Passes",
-        "p_low": "From",
-        "p_high": "To",
+        "span": "Interval",
         "p_approval": "Approval",
-        "p_benchmark": "Benchmark",
+        "p_benchmark": "HIST",
         "p_paper": "Paper",
     }
-    return named(rows, {"project_id": "Project", **described, "phase": "Phase", **chances})
+    return named(rows.assign(span=spans), {"project_id": "Project", **described, "phase": "Phase", **chances})
 
 
 def analogues(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:

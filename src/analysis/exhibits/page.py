@@ -87,7 +87,7 @@ class Page:
         """Show a figure. The book keeps it as `figures/<name>.svg`, and `data` as `tables/<name>.csv`."""
         legend = self._caption("Figure", name, inline(caption, **values), data)
         if self.study.table.source.simulated:  # in the file itself, which may end up on a slide
-            figure.text(1, 0, "Simulated data", ha="right", va="top", size=7, color=style.MUTED)
+            figure.text(1, 1, "Simulated data", ha="right", va="bottom", size=7, color=style.MUTED)
         image = Markup('<img {} alt="{}" style="width:{:.0f}px">').format(
             _attach("src", f"figures/{name}.svg", "image/svg+xml", style.to_svg(figure)),
             inline(alt, **values).striptags(),

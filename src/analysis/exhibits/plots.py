@@ -72,7 +72,7 @@ def engines(pairs: pd.DataFrame) -> Figure:
     figure, ax = style.canvas(3.4)
     ax.plot([0, 1], [0, 1], color=style.MUTED, linewidth=1, linestyle="--")
     ax.scatter(pairs["numba"], pairs["pymc"], s=12, alpha=0.5, color=style.ACCENT, linewidths=0)
-    ax.set(xlabel="Phasebook's sampler", ylabel="PyMC-BART", xlim=(0, 1), ylim=(0, 1), aspect="equal")
+    ax.set(xlabel="Phasebook's sampler", ylabel="PyMC-BART", xlim=(0, 1), ylim=(0, 1))
     return figure
 
 

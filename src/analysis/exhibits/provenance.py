@@ -61,7 +61,7 @@ def banner(table: ProjectTable, settings: Settings) -> Markup:
     """One line that names the data and the parameters."""
     parameters = {"preset": settings.preset, "repeats": settings.repeats, "seed": settings.seed} | chosen(settings)
     facts = [
-        inline("**{name}**, {n:,} projects", name=table.source.name, n=table.rows["project_id"].nunique()),
+        inline("**{name}**, {n:,} projects", name=table.source.name, n=table.n_projects),
         *(inline("{name} `{value}`", name=n, value=brief(v)) for n, v in parameters.items() if n != "data"),
     ]
     return (SIMULATED + " " if table.source.simulated else Markup()) + Markup(" · ").join(facts)

@@ -26,6 +26,8 @@ def show(value: Any, spec: str = "") -> str:
     if isinstance(value, list | tuple):
         items = [show(item, spec) for item in value]
         return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    if isinstance(value, float) and spec:
+        spec = re.sub(r"^(\+?)(?=[,.])", r"\1z", spec)  # never "-0.00"
     return DASH if is_missing(value) else format(value, spec)
 
 

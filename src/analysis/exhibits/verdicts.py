@@ -100,11 +100,12 @@ def forward(differences: pd.DataFrame) -> Markup:
     names = {"paper": "the paper's method", "HIST": "HIST"}
     sentences = []
     for other, gaps in differences.groupby("against", sort=False):
-        sentences.append(
-            compared(gaps.assign(low=gaps["auc_low"], high=gaps["auc_high"]), "Phasebook's AUC", names[other])
-        )
-        sentences.append(compared(reversed_sign(gaps, "brier_"), "its Brier score", names[other]))
-    return Markup(" ").join(sentences)
+        ranking = gaps.assign(low=gaps["auc_low"], high=gaps["auc_high"])
+        sentences += [
+            compared(ranking, "Phasebook's AUC", names[other]),
+            compared(reversed_sign(gaps, "brier_"), "its Brier score", names[other]),
+        ]
+    return _bullets(sentences)
 
 
 def robustness(overview: pd.DataFrame) -> Markup:
@@ -118,7 +119,7 @@ def robustness(overview: pd.DataFrame) -> Markup:
         )
         for check in checks
     ]
-    return opening + Markup("<ul>{}</ul>").format(Markup().join(Markup("<li>{}</li>").format(item) for item in items))
+    return opening + _bullets(items)
 
 
 def pipeline_yield(rates: pd.DataFrame, approvals: dict[str, float]) -> Markup:
@@ -143,3 +144,7 @@ def limits_of_effort(preset: str, repeats: int) -> Markup:
         "sample of the training rows for choosing among them. `--preset paper` runs the full protocol."
     )
     return inline(template, repeats=repeats)
+
+
+def _bullets(items: list[Markup]) -> Markup:
+    return Markup("<ul>{}</ul>").format(Markup().join(map(Markup("<li>{}</li>").format, items)))

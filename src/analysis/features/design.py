@@ -89,6 +89,16 @@ def source_column(feature: str) -> str:
     return feature.partition("=")[0].partition(":")[0]
 
 
+def redundant_in_a_regression(features: pd.Index) -> np.ndarray:
+    """A mask of the yes/no columns that would make coefficients unreadable.
+
+    These are each category's first value, which the intercept stands for, and all values of a category with a track
+    record. Beside them, only the record's fold-to-fold noise would be left to fit, and that runs against the outcome.
+    """
+    sources = features.map(source_column)
+    return features.str.contains("=", regex=False) & (sources.isin(SMALL_CATEGORIES) | ~sources.duplicated())
+
+
 def varying_columns(frame: pd.DataFrame) -> list[str]:
     """The columns that tell some rows from others, by value or by being blank."""
     return list(frame.columns[frame.nunique(dropna=False) > 1])

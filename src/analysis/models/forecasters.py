@@ -169,7 +169,8 @@ def fit_forecaster(experiment: Experiment, method: Method) -> Forecaster:
         UnsupportedError: No phase has enough outcomes, or `phasebook` was asked of a table without history.
     """
     s = experiment.settings
-    options = Options(s.phases, s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed)
+    stops = s.unphased_stops if method == "phasebook" else "failed"  # the paper's method has no cohorts
+    options = Options(s.phases, s.keep_columns, s.drop_columns, stops, s.bart_engine, s.seed)
     return experiment.cache.fetch(
         experiment.key(fit_forecaster, method, options), partial(METHODS[method], experiment, options)
     )

@@ -29,6 +29,8 @@ class Comparison:
         self.protocol = Protocol.from_settings(experiment.settings)
         self.bart = bart(experiment.settings.bart_engine)
         known = base_learners(experiment.settings.bart_engine) | {ENSEMBLE.name: ENSEMBLE}
+        self._selections: dict[tuple[Learner, ...], Selection] = {}
+        self._results: dict[tuple[Learner | Split, ...], Results] = {}
         self.learners = [*(known[name] for name in experiment.settings.models), *own]
 
     @cached_property
@@ -47,7 +49,9 @@ class Comparison:
 
     def select(self, learners: Sequence[Learner]) -> Selection:
         """Preprocessing and tuning for each phase, chosen on the training rows of its first split."""
-        return Selection(self.experiment, [Split(self.protocol, phase) for phase in self.phases], learners)
+        if (key := tuple(learners)) not in self._selections:
+            self._selections[key] = Selection(self.experiment, self.splits(1), learners)
+        return self._selections[key]
 
     def choices(self, learners: Sequence[Learner]) -> dict[str, list[Choice]]:
         """For each phase, what `select` chose for each learner."""
@@ -60,8 +64,10 @@ class Comparison:
 
     def validate(self, learners: Sequence[Learner], splits: Sequence[Split], title: str) -> Results:
         """The learners, as chosen for each phase, on the splits."""
-        choices = self.choices(learners)
-        return Results.fit(self.experiment, {split: choices[split.phase] for split in splits}, title)
+        if (key := (*learners, *splits)) not in self._results:
+            choices = self.choices(learners)
+            self._results[key] = Results.fit(self.experiment, {split: choices[split.phase] for split in splits}, title)
+        return self._results[key]
 
     @cached_property
     def models(self) -> Results:
@@ -113,4 +119,5 @@ class Comparison:
 
 def _discr_terms(table: ProjectTable, split: Split) -> pd.DataFrame:
     bench = Workbench(table, split)
-    return bench.fit(Recipe(DISCR))["model"].summary(list(bench.frames[0])).assign(phase=split.phase)
+    names = bench.frames[0].columns[bench.columns(Recipe(DISCR))]
+    return bench.fit(Recipe(DISCR))["model"].summary(list(names)).assign(phase=split.phase)

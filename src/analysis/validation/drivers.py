@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from arviz_stats.base import array_stats
 from numpy.typing import NDArray
 
 from analysis.bart import INFERENCE, BartClassifier
@@ -132,6 +131,8 @@ def _dependence(model: BartClassifier, sample: pd.DataFrame, feature: pd.Series)
 
 def _convergence(draws: NDArray) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Diagnostics and one trace, from `draws` of shape (chains, draws, projects)."""
+    from arviz_stats.base import array_stats  # takes a second to import, which no other chapter should wait for
+
     rhat = array_stats.rhat(draws, chain_axis=0, draw_axis=1)
     ess = array_stats.ess(draws, chain_axis=0, draw_axis=1, method="bulk")
     diagnostics = {

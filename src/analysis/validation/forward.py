@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import get_args
 
 import pandas as pd
 
 from analysis.data import cohorts
-from analysis.data.cohorts import FATES, LOST, UNDECIDED, UNPHASED, UnphasedStops
+from analysis.data.cohorts import FATES, LOST, UNDECIDED, UnphasedStops
 from analysis.data.history import NEEDS_HISTORY, has_history
+from analysis.data.schema import UNKNOWN
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
 from analysis.features.cohort_design import without_telling_blanks
@@ -39,7 +41,6 @@ class ForwardTest:
     end: pd.Timestamp
     predictions: pd.DataFrame
     grouping: str | None
-    unphased_stops: UnphasedStops
     seed: int
     notes: tuple[str, ...] = ()
 
@@ -79,18 +80,6 @@ class ForwardTest:
         ).reset_index()
 
     @cached_property
-    def treatments(self) -> pd.DataFrame:
-        """The same forecasts' scores under each treatment of `unphased_stops`, with the `chosen` one first.
-
-        Only the chosen one is there if no project of the cohort stopped in a phase that is not given.
-        """
-        frames = [_scores(self._resampled).assign(unphased_stops=self.unphased_stops, chosen=True)]
-        if (self.predictions["fate"] == UNPHASED).any():
-            other: UnphasedStops = "excluded" if self.unphased_stops == "failed" else "failed"
-            frames.append(_scores(self._resample(other)).assign(unphased_stops=other, chosen=False))
-        return pd.concat(frames, ignore_index=True)
-
-    @cached_property
     def reliability(self) -> pd.DataFrame:
         """By `phase` and `method`, in bins: `n`, mean `forecast`, and the share `realised` from `low` to `high`."""
         curves = {
@@ -102,12 +91,8 @@ class ForwardTest:
 
     @cached_property
     def _resampled(self) -> "Resampled":
-        return self._resample(self.unphased_stops)
-
-    def _resample(self, unphased_stops: UnphasedStops) -> "Resampled":
-        rows = self.predictions.assign(passed=cohorts.passed(self.predictions["fate"], unphased_stops))
         resampled = {}
-        for phase, decided in rows.dropna(subset="passed").groupby("phase"):
+        for phase, decided in self.predictions.dropna(subset="passed").groupby("phase"):
             if not (forecasts := _forecasts(decided)).empty:
                 groups, seed = group_keys(decided, self.grouping or "project_id"), seed_for(self.seed, "forward", phase)
                 resampled[phase] = len(decided), resample(forecasts, decided["passed"], groups, seed)
@@ -139,7 +124,21 @@ def forward_test(experiment: Experiment) -> ForwardTest:
     if forecasts.loc[rows["passed"].notna(), list(METHODS)].isna().all(axis=None):
         raise UnsupportedError(f"Too little was known on {cutoff:%Y-%m-%d} to forecast from. {' '.join(notes)}")
     predictions = rows.assign(**forecasts).reset_index(drop=True)
-    return ForwardTest(cutoff, end, predictions, table.grouping, settings.unphased_stops, settings.seed, tuple(notes))
+    return ForwardTest(cutoff, end, predictions, table.grouping, settings.seed, tuple(notes))
+
+
+def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
+    """The forward test's scores under each value of `unphased_stops`, the chosen one first. Empty if it is moot."""
+    tables, chosen = (*experiment.table.snapshots[1:], experiment.table), experiment.settings.unphased_stops
+    if not (experiment.table.snapshots and any((table.rows["phase"] == UNKNOWN).any() for table in tables)):
+        return pd.DataFrame()
+    variants = {
+        name: replace(experiment, settings=experiment.settings.model_copy(update={"unphased_stops": name}))
+        for name in dict.fromkeys([chosen, *get_args(UnphasedStops)])
+    }
+    return pd.concat(forward_test(v).scores.assign(unphased_stops=name) for name, v in variants.items()).reset_index(
+        drop=True
+    )
 
 
 def _frozen(experiment: Experiment, cutoff: pd.Timestamp) -> Experiment:

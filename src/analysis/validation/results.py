@@ -50,6 +50,10 @@ class Results:
         A model that failed on any split has no mean: the splits that it survived may be the easy ones. A measure can
         also be undefined on a split, and `splits` counts those on which it is not.
         """
+        return self._summary.copy()
+
+    @cached_property
+    def _summary(self) -> pd.DataFrame:
         records = []
         for (phase, model), part in self.scores.groupby(["phase", "model"], sort=False):
             failed = int((part["error"] != "").sum())

@@ -11,10 +11,10 @@ from sklearn.model_selection import train_test_split
 
 from analysis.data import schema
 from analysis.data.table import ProjectTable
-from analysis.features.design import Design, varying_columns
+from analysis.features.design import Design, redundant_in_a_regression, varying_columns
 from analysis.features.missing import MAX_MISSING_SHARE, HotDeck, NeighbourImputer
 from analysis.features.selection import SELECTORS
-from analysis.models.learners import HIST, Learner
+from analysis.models.learners import DISCR, HIST, Learner
 from analysis.validation.splits import INNER_SHARE, Sides, Split, draw
 
 OWN, NEIGHBOURS, COMPLETE = "own handling", "5NN", "complete case"
@@ -74,6 +74,8 @@ class Workbench:
         """A mask of the features that a recipe uses."""
         training = self.frames[0]
         mask = np.ones(training.shape[1], dtype=bool)
+        if recipe.learner == DISCR:
+            mask &= ~redundant_in_a_regression(training.columns)
         if recipe.missing == COMPLETE:
             mask &= training.isna().mean().to_numpy() <= MAX_MISSING_SHARE
         if recipe.selector != NO_SELECTOR:

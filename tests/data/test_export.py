@@ -1,0 +1,35 @@
+import csv
+import zipfile
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
+
+from analysis.data.export import unescape, write_table
+from analysis.errors import InputError
+
+TEXTS = ["=1+1", "+SUM(A1)", "@x", "-2+3", "{=A1}", "<r>x</r>", "http://example.org"]
+
+
+@given(st.text("=+-@' \t\r\n,\"a1é", min_size=1))
+def test_no_csv_cell_can_run_and_each_can_be_restored(tmp_path, text):
+    write_table(pd.DataFrame({"name": [text], "n": [-1]}), tmp_path / "t.csv")
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
+        _, (cell, number) = csv.reader(file)
+    assert not cell.lstrip().startswith(("=", "+", "-", "@")) or cell[1:].isdecimal()
+    assert (unescape(cell), number) == (text, "-1")
+
+
+def test_a_workbook_holds_text_as_typed_and_no_formula(tmp_path):
+    write_table(pd.DataFrame({"=name": TEXTS}), tmp_path / "t.xlsx")
+    cells = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()
+    assert [cell for (cell,) in cells] == ["=name", *TEXTS]
+    with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
+        assert b"<f" not in book.read("xl/worksheets/sheet1.xml")
+
+
+def test_another_kind_of_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"must end in \.csv or \.xlsx"):
+        write_table(pd.DataFrame(), tmp_path / "t.json")

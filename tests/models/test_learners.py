@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import optimize, special
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from analysis import BartClassifier
+from analysis.auc import auc
+from analysis.models.durations import Durations
+from analysis.models.ensemble import Blend
+from analysis.models.learners import base_learners
+from analysis.models.probit import Probit, StepwiseProbit
+from analysis.models.svm import KernelSvm
+from tests.recorded import STEP_COLUMNS, probit_problem
+
+
+@parametrize_with_checks([BartClassifier(n_trees=10, n_burn=30, n_draws=30), Probit(), StepwiseProbit(), KernelSvm()])
+def test_our_estimators_keep_scikit_learns_contract(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("learner", base_learners().values(), ids=lambda learner: learner.name)
+def test_every_learner_and_option_gives_seeded_probabilities_that_rank(learner):
+    X, y = probit_problem(0)
+    if learner.handles_missing:
+        X[::7, 5] = np.nan
+    for option in learner.options(full=True):
+        p = learner.build(option, 1).fit(X[:300], y[:300]).predict_proba(X[300:])
+        np.testing.assert_allclose(p.sum(axis=1), 1)
+        assert auc(y[300:], p[:, 1]) > 0.65
+    np.testing.assert_array_equal(p, learner.build(option, 1).fit(X[:300], y[:300]).predict_proba(X[300:]))
+
+
+def test_probit_agrees_with_statsmodels():
+    X, y = probit_problem(0)
+    ours, theirs = Probit().fit(X, y).summary(list("abcdefghijkl")), sm.Probit(y, sm.add_constant(X)).fit(disp=0)
+    expected = np.column_stack([theirs.params, theirs.bse, theirs.pvalues])
+    np.testing.assert_allclose(ours[["coefficient", "standard_error", "p_value"]], expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(len(STEP_COLUMNS)))
+def test_discr_selects_what_rs_step_selects(seed):
+    assert sorted(StepwiseProbit().fit(*probit_problem(seed)).columns_[1:] - 1) == STEP_COLUMNS[seed]
+
+
+def test_discr_copes_with_constant_collinear_and_separating_columns():
+    X, y = probit_problem(0)
+    X = np.column_stack([X[:, 0], np.ones(400), 2 * X[:, 0], y & (X[:, 1] > 0)])
+    terms = StepwiseProbit().fit(X, y).summary(["x", "constant", "copy", "separating"]).set_index("feature")
+    assert terms["separates"].to_dict() == {"intercept": False, "x": False, "separating": True}
+    assert np.isnan(terms.loc["separating", "p_value"])
+    assert auc(y, StepwiseProbit().fit(y[:, None], y).predict_proba(y[:, None])[:, 1]) == 1
+
+
+def test_the_approximate_kernel_ranks_as_the_exact_one():
+    X = np.random.default_rng(0).normal(size=(1500, 4))
+    y = (X[:, :2] ** 2).sum(axis=1) > 1.4
+    exact, approximate = (
+        KernelSvm(max_exact_rows=n).fit(X[:1000], y[:1000]).predict_proba(X[1000:])[:, 1] for n in (3000, 10)
+    )
+    assert not np.array_equal(exact, approximate)
+    assert min(auc(y[1000:], exact), auc(y[1000:], approximate)) > 0.98
+
+
+def test_the_ensembles_weights_are_those_of_a_general_optimiser():
+    rng = np.random.default_rng(0)
+    signal = rng.normal(size=500)
+    y, inputs = (
+        rng.random(500) < special.expit(signal),
+        special.expit(signal[:, None] + rng.normal(size=(500, 3)) * [0.7, 1, 5]),
+    )
+    sums_to_one = {"type": "eq", "fun": lambda w: w.sum() - 1}
+    best = optimize.minimize(
+        lambda w: ((inputs @ w - y) ** 2).mean(),
+        np.ones(3) / 3,
+        bounds=[(0, 1)] * 3,
+        constraints=sums_to_one,
+        tol=1e-12,
+    )
+    np.testing.assert_allclose(Blend().fit(inputs, y).weights_, best.x, atol=1e-4)
+
+
+def test_the_duration_model_recovers_a_rate_that_censoring_hides():
+    rng = np.random.default_rng(0)
+    passed = rng.random(6000) < 0.4
+    length, followed = rng.weibull(2, 6000) * np.where(passed, 2, 3), rng.uniform(0, 6, 6000)
+    seen = np.where(length < followed, passed, np.nan)
+    durations = Durations.fit(np.minimum(length, followed), seen, n_draws=200, seed=0)
+    assert np.nanmean(seen) > 0.45
+    assert special.expit(durations.parameters[:, 0]).mean() == pytest.approx(0.4, abs=0.025)
+    assert durations.evidence([3.0]).mean() == pytest.approx(-((3 / 2) ** 2) + 1, abs=0.2)
