@@ -39,8 +39,8 @@ with page.optional():
 # %% [markdown]
 # ## Three ways to call a project
 #
-# **HIST** calls a success if more than half of the training projects in the same indication and phase passed. **DISCR** is a
-# probit regression whose features are picked step by step. **BART** is a sum of small trees, set up as in
+# **HIST** calls a success if more than half of the training projects in the same indication and phase passed. **DISCR**
+# is a probit regression whose features are picked step by step. **BART** is a sum of small trees, set up as in
 # [Preprocessing](preprocessing.html). All three meet the same splits.
 
 # %%
@@ -59,7 +59,8 @@ with page.optional():
             marks={"published": "Published, on the paper's own data"},
         ),
         data=shown,
-        caption="AUC and balanced accuracy (BACC) over {n} random splits, with 95% intervals. The dashed line is a coin toss.",
+        caption="AUC and balanced accuracy (BACC) over {n} random splits, with 95% intervals. The dashed line is a "
+        "coin toss.",
         alt="The AUC and balanced accuracy of BART, DISCR and HIST in each phase, beside the paper's figures.",
         n=study.settings.repeats,
     )
@@ -89,7 +90,8 @@ with page.optional():
         "scores_by_outcome",
         plots.scores_by_outcome(bins),
         data=bins,
-        caption="Scores of validation projects by what became of them. Dashed lines are the means. The less the two shapes overlap, the better.",
+        caption="Scores of validation projects by what became of them. Dashed lines are the means. The less the two "
+        "shapes overlap, the better.",
         alt="Histograms of each model's scores for true successes and true failures, in each phase.",
     )
 
@@ -113,15 +115,16 @@ with page.optional():
         layouts.named(terms, headers).set_index(["Phase", "Feature"]),
         data=terms,
         formats={"p, after selection": layouts.p_value},
-        caption="DISCR on each phase's first training set: the change in the probit score for one standard deviation of a feature. "
-        "A term that separates the outcomes has no standard error.",
+        caption="DISCR on each phase's first training set: the change in the probit score for one standard deviation "
+        "of a feature. A term that separates the outcomes has no standard error.",
     )
 
 # %% [markdown]
 # ## Limits
 #
 # - DISCR's p-values are computed after its features were picked on the same rows, so they are too small.
-# - A category's values are measured against its first. Related features, such as the success rates of an area and of its indications, can take large coefficients of opposite sign. Read them together.
+# - A category's values are measured against its first. Related features, such as the success rates of an area and of
+#   its indications, can take large coefficients of opposite sign. Read them together.
 # - A lead on random splits need not last into the future. See the [forward test](leakage.html).
 
 # %%

@@ -59,7 +59,8 @@ page.table(
         headers | {"published_ongoing": "On-going in the paper"},
     ),
     data=counts,
-    caption="Projects by phase and outcome. The rate is among decided projects, with Wilson's 95% interval. The last column is published.",
+    caption="Projects by phase and outcome. The rate is among decided projects, with Wilson's 95% interval. The last "
+    "column is published.",
 )
 if len(outside := audit.outside()):
     page.table(
@@ -73,8 +74,8 @@ if len(outside := audit.outside()):
 # ## What describes a project
 #
 # A category such as the company enters the models as a *track record*: the success rate of training projects that share
-# it, with the count behind that rate. A *late feature* can hold something that was recorded after a phase began. It stays
-# in the paper's protocol, and the [leakage ladder](leakage.html) shows what it is worth.
+# it, with the count behind that rate. A *late feature* can hold something that was recorded after a phase began. It
+# stays in the paper's protocol, and the [leakage ladder](leakage.html) shows what it is worth.
 
 # %%
 features = audit.dictionary()
@@ -95,8 +96,8 @@ if len(excluded := audit.excluded()):
 # %% [markdown]
 # ## What is missing
 #
-# Databases lose interest in failures, so a blank can betray an outcome. If blanks fell at random, the three dots in each
-# row below would lie together.
+# Databases lose interest in failures, so a blank can betray an outcome. If blanks fell at random, the three dots in
+# each row below would lie together.
 
 # %%
 with page.optional():
@@ -105,8 +106,8 @@ with page.optional():
         "missingness",
         charts.dots(blanks, "label", "missing", "Share of projects with a blank", series="status", percent=True),
         data=blanks,
-        caption="Blanks in each feature that has any, by outcome, with 95% intervals. A gap between failed and succeeded is something "
-        "that a model can learn from, and that an on-going project will not show.",
+        caption="Blanks in each feature that has any, by outcome, with 95% intervals. A gap between failed and "
+        "succeeded is something that a model can learn from, and that an on-going project will not show.",
         alt="For each feature and phase, the share of blanks among failed, successful and on-going projects.",
     )
 
@@ -117,7 +118,8 @@ if tests["p_value"].isna().all():
     page.say("No feature of a decided project is partly blank, so Little's test has nothing to test.")
 else:
     page.say(
-        "Little's test asks whether values are missing completely at random. At the 5% level it rejects that in {where}.",
+        "Little's test asks whether values are missing completely at random. At the 5% level it rejects that in "
+        "{where}.",
         where=verdicts.phases(rejected) if len(rejected) else "no phase",
     )
     headers = {
@@ -132,7 +134,8 @@ else:
         layouts.named(tests, headers),
         data=tests,
         formats={"χ²": ",.0f", "p": layouts.p_value},
-        caption="Little's test on the features of decided projects, or on 5,000 of them if there are more. The paper reports a rejection in every phase.",
+        caption="Little's test on the features of decided projects, or on 5,000 of them if there are more. The paper "
+        "reports a rejection in every phase.",
     )
 
 # %% [markdown]
@@ -140,7 +143,8 @@ else:
 #
 # - Rates among decided projects favour whichever outcome comes sooner. They are no forecast for on-going projects.
 # - Little's test compares the features with each other. It can miss blanks that follow the outcome alone.
-# - A table shows what its source recorded. Projects that were never announced are absent, and most of those failed early.
+# - A table shows what its source recorded. Projects that were never announced are absent, and most of those failed
+#   early.
 
 # %%
 page.close()

@@ -25,7 +25,8 @@ with page.optional():
     leaders = drivers.inclusion().groupby("phase")["label"].first()
     checks = drivers.diagnostics()
     page.answer(
-        "In {phases}, the trees split most often on **{leaders}**. The median R-hat of a project's probability is {rhat:.2f}: {reading}",
+        "In {phases}, the trees split most often on **{leaders}**. The median R-hat of a project's probability is "
+        "{rhat:.2f}: {reading}",
         phases=verdicts.phases(leaders.index),
         leaders=leaders.tolist(),
         rhat=checks["rhat_median"].tolist(),
@@ -38,8 +39,8 @@ with page.optional():
 # %% [markdown]
 # ## Alone and in pairs
 #
-# A feature's *inclusion proportion* is its share of all the splits in all the sampled trees. Two features *interact* when one
-# splits below the other, so that its effect depends on the first.
+# A feature's *inclusion proportion* is its share of all the splits in all the sampled trees. Two features *interact*
+# when one splits below the other, so that its effect depends on the first.
 
 # %%
 with page.optional():
@@ -84,8 +85,8 @@ with page.optional():
 # %% [markdown]
 # ## Has the sampler settled?
 #
-# BART is fitted by several random walks, called chains. *R-hat* compares them, and is 1 when they agree. The *effective sample
-# size* (ESS) is the number of independent draws that they are worth together.
+# BART is fitted by several random walks, called chains. *R-hat* compares them, and is 1 when they agree. The *effective
+# sample size* (ESS) is the number of independent draws that they are worth together.
 
 # %%
 with page.optional():
@@ -112,15 +113,16 @@ with page.optional():
         "trace",
         plots.chains(trace),
         data=trace,
-        caption="The draws for a project with a typical R-hat, one chain after another. Chains that agree share one level and one spread.",
+        caption="The draws for a project with a typical R-hat, one chain after another. Chains that agree share one "
+        "level and one spread.",
         alt="A trace of posterior draws for one project in each phase.",
     )
 
 # %% [markdown]
 # ## A second opinion
 #
-# PyMC-BART is an independent implementation with other priors and another sampler. It should not match exactly, but it should
-# rank the same projects high.
+# PyMC-BART is an independent implementation with other priors and another sampler. It should not match exactly, but it
+# should rank the same projects high.
 
 # %%
 with page.optional():
@@ -129,7 +131,8 @@ with page.optional():
         "engines",
         plots.engines(pairs),
         data=pairs,
-        caption="Each validation project's probability from the two engines, on one split of phase {phase}. Their correlation is {r:.2f}.",
+        caption="Each validation project's probability from the two engines, on one split of phase {phase}. Their "
+        "correlation is {r:.2f}.",
         alt="A scatter plot of PyMC-BART's probabilities against those of Phasebook's sampler.",
         phase=scores["phase"].iloc[0],
         r=scores["correlation"].iloc[0],
@@ -143,14 +146,17 @@ with page.optional():
         layouts.named(shown, {"engine": "Engine", "auc": "AUC", "brier": "Brier", "log_loss": "Log loss"}),
         data=scores,
         formats=".3f",
-        caption="Both engines on that split, with the same numbers of trees and sweeps. The AUC has DeLong's 95% interval.",
+        caption="Both engines on that split, with the same numbers of trees and sweeps. The AUC has DeLong's 95% "
+        "interval.",
     )
 
 # %% [markdown]
 # ## Limits
 #
-# - These are associations among decided projects. A feature can lead because it was recorded late, or because its blanks betray failure.
-# - Features that carry the same information share their splits, and one with many values gets more than a yes/no feature.
+# - These are associations among decided projects. A feature can lead because it was recorded late, or because its
+#   blanks betray failure.
+# - Features that carry the same information share their splits, and one with many values gets more than a yes/no
+#   feature.
 # - A phase with over 10,000 decided projects is fitted on a random 10,000.
 
 # %%

@@ -54,8 +54,8 @@ with page.optional():
 # %% [markdown]
 # ## Does a new feature help?
 #
-# Any column that you add is a feature. Make it from what was known when the phase began, never from outcomes. This one counts
-# the projects in the same indication, which is slightly late: it includes those that started afterwards.
+# Any column that you add is a feature. Make it from what was known when the phase began, never from outcomes. This one
+# counts the projects in the same indication, which is slightly late: it includes those that started afterwards.
 
 # %%
 with page.optional():

@@ -1,7 +1,8 @@
 # %% [markdown]
 # # How much is foresight?
 #
-# **A model can score well on past projects by reading what was written down after they ended. How much accuracy is left when it cannot?**
+# **A model can score well on past projects by reading what was written down after they ended. How much accuracy is left
+# when it cannot?**
 
 # %% tags=["parameters"]
 # None leaves a setting at its default. `phasebook chapters` lists them all.
@@ -35,13 +36,15 @@ with page.optional():
 # Each step takes away one kind of hindsight, and keeps away those above it.
 #
 # Whole-table rates
-# : **A mistake, shown on purpose.** Success rates are computed over all projects, so each one's own outcome is in its features.
+# : **A mistake, shown on purpose.** Success rates are computed over all projects, so each one's own outcome is in its
+#   features.
 #
 # Paper's protocol
 # : Rates come from training projects only, and the split is random.
 #
 # Late features removed
-# : A project is described as it was when its phase began: no later designation, and not that phase's own cost or result.
+# : A project is described as it was when its phase began: no later designation, and not that phase's own cost or
+#   result.
 #
 # Missingness neutralised
 # : Each blank gets a value drawn from other projects, so that blanks tell nothing.
@@ -59,8 +62,9 @@ with page.optional():
         "ladder",
         plots.ladder(steps),
         data=steps,
-        caption="AUC at each step, with DeLong's 95% bounds averaged over {n} splits. The forward step has one cohort, and a bootstrap "
-        "over related projects. A drop between two rows is what that kind of hindsight was worth.",
+        caption="AUC at each step, with DeLong's 95% bounds averaged over {n} splits. The forward step has one "
+        "cohort, and a bootstrap over related projects. A drop between two rows is what that kind of hindsight was "
+        "worth.",
         alt="The AUC of BART and HIST in each phase, at each step of the ladder.",
         n=study.settings.side_repeats,
     )
@@ -86,8 +90,8 @@ with page.optional():
 # %% [markdown]
 # ## Give-away columns
 #
-# An export often holds a column whose value, or mere presence, is the outcome: a launch year, a reason for stopping, a brand
-# name. Phasebook looks for them in each split's training and on-going rows, and keeps them out of every model.
+# An export often holds a column whose value, or mere presence, is the outcome: a launch year, a reason for stopping, a
+# brand name. Phasebook looks for them in each split's training and on-going rows, and keeps them out of every model.
 # The settings `keep_columns` and `drop_columns` overrule it.
 
 # %%
@@ -96,7 +100,8 @@ if len(excluded := study.audit.excluded()):
         "giveaways",
         layouts.named(excluded, {"label": "Column", "reason": "Why it is kept out"}),
         data=excluded,
-        caption="The columns that no model sees. The ladder's top step, *give-aways kept*, lets the suspects in to show the damage.",
+        caption="The columns that no model sees. The ladder's top step, *give-aways kept*, lets the suspects in to "
+        "show the damage.",
     )
 else:
     page.say("No column of this table is kept out.")
@@ -104,9 +109,9 @@ else:
 # %% [markdown]
 # ## The forward test
 #
-# Three methods forecast the same projects, each knowing only what was known at the cut-off. **Paper** is BART trained on
-# decided projects. **Phasebook** is trained on earlier *cohorts*: projects that were on-going at earlier dates, described as they
-# were then. **HIST** is the indication's past success rate.
+# Three methods forecast the same projects, each knowing only what was known at the cut-off. **Paper** is BART trained
+# on decided projects. **Phasebook** is trained on earlier *cohorts*: projects that were on-going at earlier dates,
+# described as they were then. **HIST** is the indication's past success rate.
 
 # %%
 with page.optional():
@@ -137,8 +142,8 @@ with page.optional():
         layouts.named(shown, headers).set_index(["Phase", "Method"]),
         data=scores,
         formats=".0%",
-        caption="Forecasts against what happened. The AUC measures ranking. The Brier score also measures the level, and lower is better. "
-        "The 95% intervals resample by {group}.",
+        caption="Forecasts against what happened. The AUC measures ranking. The Brier score also measures the level, "
+        "and lower is better. The 95% intervals resample by {group}.",
         group=study.table.label(test.grouping).lower() if test.grouping else "project",
     )
     page.figure(
@@ -171,7 +176,8 @@ with page.optional():
         layouts.named(test.fates, headers),
         data=test.fates,
         formats=".0%",
-        caption="What became of the cohort. A *lost* project is no longer listed. One that *moved back* is listed in an earlier phase, and is not scored.",
+        caption="What became of the cohort. A *lost* project is no longer listed. One that *moved back* is listed in "
+        "an earlier phase, and is not scored.",
     )
     if len(treatments := unphased_treatments(study.experiment)):
         shown = treatments.assign(auc=layouts.interval(treatments, "auc", ".2f", "auc_")).query("method == 'phasebook'")
@@ -188,15 +194,17 @@ with page.optional():
             layouts.named(shown, headers).set_index(["Such stops are", "Phase"]),
             data=treatments,
             formats={"Brier score": ".3f", "Forecast": ".0%", "Passed": ".0%"},
-            caption="Some projects of a cohort later stopped in a phase that is not given. A stop is a failure somewhere, and leaving "
-            "these out would drop failures only. This is Phasebook's result either way, with the setting `unphased_stops` first.",
+            caption="Some projects of a cohort later stopped in a phase that is not given. A stop is a failure "
+            "somewhere, and leaving these out would drop failures only. This is Phasebook's result either way, with "
+            "the setting `unphased_stops` first.",
         )
 
 # %% [markdown]
 # ## Limits
 #
 # - One cohort is one draw of history. Its intervals do not cover a change in how drugs are developed or recorded.
-# - A table that is rolled back from its dates keeps today's values in columns that have no date. Earlier exports, named in `snapshots`, avoid that.
+# - A table that is rolled back from its dates keeps today's values in columns that have no date. Earlier exports, named
+#   in `snapshots`, avoid that.
 # - The ladder runs on this table. It makes no claim about the paper's data, which is not public.
 
 # %%

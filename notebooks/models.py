@@ -44,8 +44,8 @@ with page.optional():
 # %% [markdown]
 # ## Ranking
 #
-# Each split trains on a random part of a phase's decided projects and validates on the rest. The AUC is the chance that a
-# project that passed scores above one that failed: 0.5 is a coin toss and 1 is perfect.
+# Each split trains on a random part of a phase's decided projects and validates on the rest. The AUC is the chance that
+# a project that passed scores above one that failed: 0.5 is a coin toss and 1 is perfect.
 
 # %%
 with page.optional():
@@ -61,8 +61,8 @@ with page.optional():
     )
 
 # %% [markdown]
-# Overlapping intervals do not make a tie, because all learners meet the same splits. The sharper question is how far each
-# falls behind the best, split by split.
+# Overlapping intervals do not make a tie, because all learners meet the same splits. The sharper question is how far
+# each falls behind the best, split by split.
 
 # %%
 with page.optional():
@@ -80,7 +80,8 @@ with page.optional():
             "differences",
             charts.dots(gaps, "model", "mean", "AUC minus that of the phase's best learner", rule=0),
             data=gaps,
-            caption="Paired differences from the best learner, with Nadeau and Bengio's 95% intervals. An interval that reaches the dashed line is a tie.",
+            caption="Paired differences from the best learner, with Nadeau and Bengio's 95% intervals. An interval "
+            "that reaches the dashed line is a tie.",
             alt="How far each learner's AUC falls behind the best, in each phase.",
         )
 
@@ -96,7 +97,8 @@ with page.optional():
         "performance",
         layouts.measures(performance),
         data=performance,
-        caption="Means over the splits. The AUC has the mean of DeLong's 95% bounds, as in the paper. The CSV has an interval for every measure.",
+        caption="Means over the splits. The AUC has the mean of DeLong's 95% bounds, as in the paper. The CSV has an "
+        "interval for every measure.",
     )
 
 # %%
@@ -128,7 +130,8 @@ with page.optional():
         "reliability",
         charts.curves(bins, "forecast", "realised", "model", ("Probability given", "Share that passed"), points=True),
         data=bins,
-        caption="Reliability curves, by tenths of the projects, with 95% intervals. A learner on the diagonal means what it says.",
+        caption="Reliability curves, by tenths of the projects, with 95% intervals. A learner on the diagonal means "
+        "what it says.",
         alt="For each learner and phase, the share that passed against the probability given.",
     )
 
@@ -145,14 +148,16 @@ with page.optional():
             "ensemble_weights",
             layouts.by_phase(weights, {"model": "Member"}, layouts.interval(weights, "mean", ".2f")),
             data=weights,
-            caption="The ensemble's mean weights, with their 10th and 90th percentiles over the splits. A dash is no member in that phase.",
+            caption="The ensemble's mean weights, with their 10th and 90th percentiles over the splits. A dash is no "
+            "member in that phase.",
         )
     seconds = comparison.models.timings()
     page.table(
         "timings",
         layouts.by_phase(seconds, {"model": "Learner"}, "seconds"),
         data=seconds,
-        caption="Median processor seconds to fit and predict one split. The ensemble's are for fitting its members once more, to weigh them.",
+        caption="Median processor seconds to fit and predict one split. The ensemble's are for fitting its members "
+        "once more, to weigh them.",
     )
     if "SVM" in study.settings.models and any(
         len(study.table.decided(phase)) * (1 - study.settings.validation_share) > MAX_EXACT_ROWS
@@ -165,7 +170,8 @@ with page.optional():
 # %% [markdown]
 # ## Limits
 #
-# - These are scores on projects that are already decided, described as they are today. [Leakage](leakage.html) shows how much of them a real forecast keeps.
+# - These are scores on projects that are already decided, described as they are today. [Leakage](leakage.html) shows
+#   how much of them a real forecast keeps.
 # - The paper's figures come from proprietary data. They are shown for scale, and are not reproduced here.
 # - C5.0-style is boosted entropy trees, which stand in for C5.0. See [where we depart](departures.html).
 

@@ -43,8 +43,8 @@ with page.optional():
 # %% [markdown]
 # ## Success rates
 #
-# The paper's method learns from decided projects, which look better than those still running. It is always shown beside the
-# forecast, so that the difference can be seen.
+# The paper's method learns from decided projects, which look better than those still running. It is always shown beside
+# the forecast, so that the difference can be seen.
 
 # %%
 with page.optional():
@@ -53,8 +53,8 @@ with page.optional():
         "pipeline_rates",
         plots.rates(rates),
         data=rates,
-        caption="The mean forecast for on-going projects, with 95% credible intervals. *Overall* is the product of the three phases. "
-        "The literature's published mean is weighted by size, and its line spans the studies.",
+        caption="The mean forecast for on-going projects, with 95% credible intervals. *Overall* is the product of "
+        "the three phases. The literature's published mean is weighted by size, and its line spans the studies.",
         alt="Forecast success rates by phase and overall, beside the paper's method, HIST and the literature.",
     )
     shown = rates.assign(
@@ -73,7 +73,8 @@ with page.optional():
         layouts.named(shown, headers),
         data=rates,
         formats=".1%",
-        caption="The same rates as numbers. On its own data, the paper published {completion:.1%} overall against a literature's {literature:.1%}.",
+        caption="The same rates as numbers. On its own data, the paper published {completion:.1%} overall against a "
+        "literature's {literature:.1%}.",
         **literature.PAPER_PIPELINE,
     )
 
@@ -116,7 +117,8 @@ with page.optional():
             "forecast_accuracy",
             layouts.named(shown, headers).set_index(["Phase", "Method"]),
             data=tests,
-            caption="Each test that this table allows. The paper validates on random splits after 5NN, and published a BACC of {bacc:.2f} there.",
+            caption="Each test that this table allows. The paper validates on random splits after 5NN, and published "
+            "a BACC of {bacc:.2f} there.",
             bacc=list(literature.PAPER_IMPUTED_BACC),
         )
     if pipeline.accuracy.is_conditional:
@@ -139,8 +141,8 @@ with page.optional():
 # %% [markdown]
 # ## Which attributes go with better odds?
 #
-# An *uplift* is the mean forecast for projects with an attribute, minus that for their whole phase. It is an association: giving
-# a project the attribute need not give it the uplift.
+# An *uplift* is the mean forecast for projects with an attribute, minus that for their whole phase. It is an
+# association: giving a project the attribute need not give it the uplift.
 
 # %%
 with page.optional():
@@ -157,7 +159,8 @@ with page.optional():
             marks={"published": "Published"},
         ),
         data=uplifts,
-        caption="Uplifts by each method, with 95% credible intervals, beside those that the paper published for its own data.",
+        caption="Uplifts by each method, with 95% credible intervals, beside those that the paper published for its "
+        "own data.",
         alt="The uplift of each yes/no attribute in each phase.",
     )
     ours = uplifts[uplifts["method"] == pipeline.method]
@@ -167,7 +170,8 @@ with page.optional():
             ours, {"label": "Attribute"}, layouts.interval(ours, "points", "+.1f") + ours["n"].map(" n={:,}".format)
         ),
         data=ours,
-        caption="The forecast's uplifts in percentage points, with the number of on-going projects that have the attribute.",
+        caption="The forecast's uplifts in percentage points, with the number of on-going projects that have the "
+        "attribute.",
     )
 
 # %% [markdown]
@@ -182,7 +186,8 @@ with page.optional():
             "segments",
             charts.heatmap(cells.sort_values([area, kind]), area, kind, "rate", ".0%"),
             data=cells,
-            caption="The mean forecast by area and {kind}. Darker is higher. A figure in brackets rests on under 20 projects. The CSV has counts and intervals.",
+            caption="The mean forecast by area and {kind}. Darker is higher. A figure in brackets rests on under 20 "
+            "projects. The CSV has counts and intervals.",
             alt="A grid of forecast success rates by area and {kind}, for each phase.",
             kind=study.table.label(kind).lower(),
         )
@@ -201,8 +206,8 @@ with page.optional():
 # %% [markdown]
 # ## What it means for the cost of a launch
 #
-# In the model of Paul et al. (2010), each launch pays for the failures along its way, and for the time that the money is tied up.
-# Put in other clinical success rates, and both the yield and the cost move.
+# In the model of Paul et al. (2010), each launch pays for the failures along its way, and for the time that the money
+# is tied up. Put in other clinical success rates, and both the yield and the cost move.
 
 # %%
 stages = costs.stages(study.settings)
@@ -227,8 +232,8 @@ page.table(
         "Out of pocket, $M": ",.0f",
         "Capitalised, $M": ",.0f",
     },
-    caption="The model's inputs, each a setting. A launch costs ${cash:,.0f}M out of pocket and ${capitalised:,.0f}M capitalised at {rate:.0%}. "
-    "Paul et al. published $873M and $1,778M.",
+    caption="The model's inputs, each a setting. A launch costs ${cash:,.0f}M out of pocket and ${capitalised:,.0f}M "
+    "capitalised at {rate:.0%}. Paul et al. published $873M and $1,778M.",
     cash=stages["out_of_pocket"].sum(),
     capitalised=stages["capitalised"].sum(),
     rate=study.settings.cost_of_capital,
@@ -241,17 +246,20 @@ with page.optional():
         "cost_effects",
         layouts.cost_effects(effects),
         data=effects,
-        caption="Yield and cost under each set of clinical rates, and the change from the literature's, with 95% credible intervals. "
-        "The paper published {approvals_change:+.1%} for approvals and {cost_change:+.1%} for cost.",
+        caption="Yield and cost under each set of clinical rates, and the change from the literature's, with 95% "
+        "credible intervals. The paper published {approvals_change:+.1%} for approvals and {cost_change:+.1%} for "
+        "cost.",
         **literature.PAPER_PIPELINE,
     )
 
 # %% [markdown]
 # ## Limits
 #
-# - Intervals cover the model's uncertainty and, for the count of approvals, luck. They do not cover a wrong model. The forward test is the better guide to that.
+# - Intervals cover the model's uncertainty and, for the count of approvals, luck. They do not cover a wrong model. The
+#   forward test is the better guide to that.
 # - A later phase is forecast as if the project, as it is today, were entering it.
-# - The literature counts molecules or transitions in other databases. A table that defines a project otherwise will differ from it for that reason alone.
+# - The literature counts molecules or transitions in other databases. A table that defines a project otherwise will
+#   differ from it for that reason alone.
 
 # %%
 page.close()

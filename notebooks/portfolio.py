@@ -27,8 +27,9 @@ holdings = study.portfolio
 with page.optional():
     plan, last = holdings.plan, holdings.approvals_by_year().iloc[-1]
     page.answer(
-        "For {title}, {n:,} on-going projects should bring **{total_p50:,.0f} approvals** (P10 to P90: {total_p10:,.0f} to {total_p90:,.0f}). "
-        "A budget of {budget:,.0f}, of the {cost:,.0f} that their current phases cost, funds {funded:,} of them and keeps **{kept:.0%}** of the expected {gain}.\n\n{trust}",
+        "For {title}, {n:,} on-going projects should bring **{total_p50:,.0f} approvals** (P10 to P90: "
+        "{total_p10:,.0f} to {total_p90:,.0f}). A budget of {budget:,.0f}, of the {cost:,.0f} that their current "
+        "phases cost, funds {funded:,} of them and keeps **{kept:.0%}** of the expected {gain}.\n\n{trust}",
         title=holdings.title,
         n=len(plan.projects),
         budget=plan.budget,
@@ -43,8 +44,8 @@ with page.optional():
 # %% [markdown]
 # ## Every on-going project
 #
-# *Passes* is the chance of passing the current phase, and *approval* that of going all the way. *HIST*, the benchmark, is the indication's
-# past success rate, and *paper* is the paper's method.
+# *Passes* is the chance of passing the current phase, and *approval* that of going all the way. *HIST*, the benchmark,
+# is the indication's past success rate, and *paper* is the paper's method.
 
 # %%
 with page.optional():
@@ -67,8 +68,9 @@ with page.optional():
 with page.optional():
     asset = holdings.asset()
     page.answer(
-        "**{project_id}**, in phase {phase} for {indication}, has a **{p_success:.0%}** chance of passing ({p_low:.0%} to {p_high:.0%}) and "
-        "{p_approval:.0%} of approval. Its benchmark is {p_benchmark:.0%}. It is number {place:,} of {peers:,} in its phase, whose mean is {mean:.0%}.",
+        "**{project_id}**, in phase {phase} for {indication}, has a **{p_success:.0%}** chance of passing "
+        "({p_low:.0%} to {p_high:.0%}) and {p_approval:.0%} of approval. Its benchmark is {p_benchmark:.0%}. It is "
+        "number {place:,} of {peers:,} in its phase, whose mean is {mean:.0%}.",
         place=asset.rank[0],
         peers=asset.rank[1],
         mean=asset.phase_rate,
@@ -80,8 +82,8 @@ with page.optional():
         "asset_contributions",
         charts.dots(moves.assign(row=layouts.facts(moves)).head(10), "row", "points", "Percentage points", rule=0),
         data=moves,
-        caption="What moves this asset from its phase's typical forecast: the ten largest Shapley values, with 95% credible intervals. "
-        "All of them add up to {total:+.1f} points.",
+        caption="What moves this asset from its phase's typical forecast: the ten largest Shapley values, with 95% "
+        "credible intervals. All of them add up to {total:+.1f} points.",
         alt="The points that each of ten attributes adds to or takes from the asset's forecast.",
         total=moves["points"].sum(),
     )
@@ -93,14 +95,16 @@ with page.optional():
         "asset_analogues",
         alike,
         formats=".0%",
-        caption="The decided projects in its phase that are most like it. They are examples to read up on, and too few to give a rate.",
+        caption="The decided projects in its phase that are most like it. They are examples to read up on, and too "
+        "few to give a rate.",
     )
 
 # %% [markdown]
 # ## What if?
 #
-# The setting `what_if` names columns and the values to try, and every combination is ranked. Without it, the yes/no features
-# that matter most are tried. The model compares projects that differ in these ways. It does not know what *changing* them would do.
+# The setting `what_if` names columns and the values to try, and every combination is ranked. Without it, the yes/no
+# features that matter most are tried. The model compares projects that differ in these ways. It does not know what
+# *changing* them would do.
 
 # %%
 with page.optional():
@@ -110,7 +114,8 @@ with page.optional():
         layouts.what_if(options.head(10)),
         data=options,
         formats=".0%",
-        caption="The asset with other attributes, best first, with 95% credible intervals. As it is, its chance is {now:.0%}.",
+        caption="The asset with other attributes, best first, with 95% credible intervals. As it is, its chance is "
+        "{now:.0%}.",
         now=options["p_now"].iloc[0],
     )
 
@@ -130,8 +135,9 @@ with page.optional():
 # %% [markdown]
 # ## When will the approvals come?
 #
-# `-p portfolio NAME` takes a company, an area or a list of projects. Each simulated future takes one joint draw from the model's
-# posterior, so projects share its errors. Given that draw they pass or fail independently, and all are funded to the end.
+# `-p portfolio NAME` takes a company, an area or a list of projects. Each simulated future takes one joint draw from
+# the model's posterior, so projects share its errors. Given that draw they pass or fail independently, and all are
+# funded to the end.
 
 # %%
 with page.optional():
@@ -167,8 +173,8 @@ with page.optional():
 # %% [markdown]
 # ## What to fund
 #
-# `-p budget AMOUNT` caps what the current phases may cost. The plan is the set of projects with the most expected approvals
-# within it, or with the most risk-adjusted value if the table has a `value` column.
+# `-p budget AMOUNT` caps what the current phases may cost. The plan is the set of projects with the most expected
+# approvals within it, or with the most risk-adjusted value if the table has a `value` column.
 
 # %%
 with page.optional():
@@ -187,7 +193,8 @@ with page.optional():
         layouts.named(plan.by_phase(), headers),
         data=plan.by_phase(),
         formats=",.1f",
-        caption="The plan by phase, in expectation. {proof} Projects that took a typical cost or value for want of their own: {guessed:,}.",
+        caption="The plan by phase, in expectation. {proof} Projects that took a typical cost or value for want of "
+        "their own: {guessed:,}.",
         proof=f"Another plan could gain at most {plan.shortfall:.2g} more."
         if plan.shortfall
         else "It is proved to be the best.",
@@ -235,14 +242,16 @@ with page.optional():
         "funding_against_hist",
         layouts.named(past.assign(shown=layouts.interval(past, "extra", "+,.0f")), headers),
         data=past,
-        caption="Phases passed so far by the projects that each method would have funded, with a 95% interval for luck.",
+        caption="Phases passed so far by the projects that each method would have funded, with a 95% interval for "
+        "luck.",
     )
 
 # %% [markdown]
 # ## Limits
 #
 # - The model knows only the table's columns. It has not read the asset's trial data, and you may have.
-# - Projects of one molecule or mechanism fail together more often than the simulated futures allow, so a concentrated portfolio's range is too narrow.
+# - Projects of one molecule or mechanism fail together more often than the simulated futures allow, so a concentrated
+#   portfolio's range is too narrow.
 # - The budget covers current phases only. It ignores what has been spent, and what later phases will cost.
 
 # %%

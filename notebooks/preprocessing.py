@@ -27,7 +27,8 @@ with page.optional():
     chosen = study.comparison.chosen().merge(published.CHOICES, how="left")
     page.answer(
         "Of {n} pairs of a learner and a phase, **{own} do best with the learner's own handling of blanks** and "
-        "**{plain} with no feature selection**. Our choice agrees with the paper's in {same_missing} and {same_selector} cases. {effort}",
+        "**{plain} with no feature selection**. Our choice agrees with the paper's in {same_missing} and "
+        "{same_selector} cases. {effort}",
         n=len(chosen),
         own=(chosen["missing"] == "own handling").sum(),
         plain=(chosen["selector"] == "none").sum(),
@@ -42,16 +43,18 @@ with page.optional():
         "choices",
         ours.assign(Published=theirs),
         data=chosen,
-        caption="The missing-value method and the selector that each learner gets, beside the paper's published choice.",
+        caption="The missing-value method and the selector that each learner gets, beside the paper's published "
+        "choice.",
     )
 
 # %% [markdown]
-# All three choices are made one after the other, on the training rows of each phase's first split. No validation row has a say.
+# All three choices are made one after the other, on the training rows of each phase's first split. No validation row
+# has a say.
 #
 # ## Blanks
 #
-# *Complete case* drops features that are over 70% blank, then every row that still has a blank. *5NN* fills a blank from
-# the five most similar training projects. *Own handling* leaves blanks to the learner, which may split on them.
+# *Complete case* drops features that are over 70% blank, then every row that still has a blank. *5NN* fills a blank
+# from the five most similar training projects. *Own handling* leaves blanks to the learner, which may split on them.
 
 # %%
 with page.optional():
@@ -60,8 +63,8 @@ with page.optional():
         "missing_methods",
         layouts.trials(tried),
         data=tried,
-        caption="AUC on 30% of the training rows, by missing-value method. A tick marks the choice. “On 40%” is the share of "
-        "projects that a method could score, and a method that cannot score all cannot be chosen.",
+        caption="AUC on 30% of the training rows, by missing-value method. A tick marks the choice. “On 40%” is the "
+        "share of projects that a method could score, and a method that cannot score all cannot be chosen.",
     )
     if (
         max(len(study.table.decided(phase)) for phase in study.comparison.phases)
@@ -76,8 +79,9 @@ with page.optional():
 # %% [markdown]
 # ## Feature selection
 #
-# *LASSO* keeps the features that survive a penalised linear fit. *RF_SE* drops a forest's least important features until its
-# error rises by more than one standard error. *BART_IP* keeps those that a small BART uses more than it does for shuffled labels.
+# *LASSO* keeps the features that survive a penalised linear fit. *RF_SE* drops a forest's least important features
+# until its error rises by more than one standard error. *BART_IP* keeps those that a small BART uses more than it does
+# for shuffled labels.
 
 # %%
 with page.optional():
@@ -100,8 +104,8 @@ with page.optional():
 # %% [markdown]
 # ## Tuning
 #
-# Each learner has at most one hyperparameter, chosen by 5-fold cross-validation. The same folds give its *cut-off*: the score
-# above which it calls a success, set to maximise balanced accuracy.
+# Each learner has at most one hyperparameter, chosen by 5-fold cross-validation. The same folds give its *cut-off*: the
+# score above which it calls a success, set to maximise balanced accuracy.
 
 # %%
 with page.optional():
@@ -127,7 +131,8 @@ with page.optional():
 # ## Limits
 #
 # - Options that lie within about 0.01 of each other are ties, and another seed may pick another.
-# - Later splits validate on some rows that these choices were made on. [Robustness](robustness.html) measures the optimism that this adds.
+# - Later splits validate on some rows that these choices were made on. [Robustness](robustness.html) measures the
+#   optimism that this adds.
 # - Own handling can win because blanks betray outcomes. [Leakage](leakage.html) takes that advantage away.
 
 # %%

@@ -29,9 +29,9 @@ with page.optional():
 # %% [markdown]
 # ## Over time
 #
-# A random split lets a model learn from projects that were decided after the ones it is tested on. Here it learns only from
-# outcomes before a period, and is validated on that period's. A period is a year, or the stretch between two snapshots.
-# As in the paper, the ensemble sits out.
+# A random split lets a model learn from projects that were decided after the ones it is tested on. Here it learns only
+# from outcomes before a period, and is validated on that period's. A period is a year, or the stretch between two
+# snapshots. As in the paper, the ensemble sits out.
 
 # %%
 with page.optional():
@@ -41,7 +41,8 @@ with page.optional():
             f"{metric}_over_time",
             charts.over_time(periods, metric, name),
             data=periods,
-            caption="{name} by the period validated on, and at the right on random splits. A period with too few outcomes before or in it is left out.",
+            caption="{name} by the period validated on, and at the right on random splits. A period with too few "
+            "outcomes before or in it is left out.",
             alt="{name} of each learner in each period and phase.",
             name=name,
         )
@@ -50,7 +51,8 @@ with page.optional():
             "bart_over_time",
             layouts.by_phase(bart, {"period": "Period"}, layouts.interval(bart, "auc", ".2f", "auc_")).sort_index(),
             data=bart,
-            caption="BART's AUC in each period, with DeLong's 95% interval. The paper's published means are {published:.2f}.",
+            caption="BART's AUC in each period, with DeLong's 95% interval. The paper's published means are "
+            "{published:.2f}.",
             published=bart.groupby("phase")["published_auc"].first().tolist(),
         )
     page.notes(periods.loc[periods["error"] != "", "error"].unique())
@@ -67,7 +69,8 @@ with page.optional():
         "recent",
         charts.dots(recent.query("metric == 'auc'"), "model", "mean", "AUC", marks={"all": "On all outcomes"}),
         data=recent,
-        caption="AUC on random splits of the outcomes of {period} alone, with 95% intervals. The CSV has balanced accuracy too.",
+        caption="AUC on random splits of the outcomes of {period} alone, with 95% intervals. The CSV has balanced "
+        "accuracy too.",
         alt="Each learner's AUC on recent outcomes, beside its AUC on all.",
         period=recent["period"].iloc[0],
     )
@@ -75,7 +78,8 @@ with page.optional():
 # %% [markdown]
 # ## By therapeutic area
 #
-# A model could score well merely by knowing that some areas are harder than others. Within one area, that trick is gone.
+# A model could score well merely by knowing that some areas are harder than others. Within one area, that trick is
+# gone.
 
 # %%
 with page.optional():
@@ -85,7 +89,8 @@ with page.optional():
             f"{metric}_by_area",
             charts.heatmap(areas, "area", "model", metric, ".2f"),
             data=areas,
-            caption="{name} within each area, as a mean over the splits. Darker is better. An area needs over 40 validation projects, or 30 in phase III.",
+            caption="{name} within each area, as a mean over the splits. Darker is better. An area needs over 40 "
+            "validation projects, or 30 in phase III.",
             alt="A grid of {name} by area and learner, for each phase.",
             name=name,
         )
@@ -111,8 +116,8 @@ with page.optional():
 # %% [markdown]
 # ## The optimism of choosing once
 #
-# Preprocessing and tuning are chosen on the first split's training rows, some of which later splits validate on. Choosing
-# afresh inside each split removes that overlap.
+# Preprocessing and tuning are chosen on the first split's training rows, some of which later splits validate on.
+# Choosing afresh inside each split removes that overlap.
 
 # %%
 with page.optional():
@@ -122,7 +127,8 @@ with page.optional():
         layouts.by_phase(optimism, {"model": "Learner"}, "optimism"),
         data=optimism,
         formats="+.3f",
-        caption="AUC with choices made once, minus AUC with choices made afresh. The mean is {mean:+.3f}. It is noisy in any one cell, which rests on {n} of the splits.",
+        caption="AUC with choices made once, minus AUC with choices made afresh. The mean is {mean:+.3f}. It is noisy "
+        "in any one cell, which rests on {n} of the splits.",
         mean=optimism["optimism"].mean(),
         n=optimism["splits"].max(),
     )
@@ -130,7 +136,8 @@ with page.optional():
 # %% [markdown]
 # ## Limits
 #
-# - Validating by period still describes projects as they were *after* their outcome. Only the [forward test](leakage.html) does not.
+# - Validating by period still describes projects as they were *after* their outcome. Only the [forward
+#   test](leakage.html) does not.
 # - Every check here keeps the preprocessing and tuning of the main comparison, as the paper's do.
 
 # %%

@@ -43,8 +43,8 @@ with page.optional():
         "summary_ladder",
         plots.ladder(steps),
         data=steps,
-        caption="Accuracy as hindsight is taken away, from the top down, with 95% intervals. HIST is the rule of thumb: an "
-        "indication's past success rate. Only *forward in time* is a test of real forecasts.",
+        caption="Accuracy as hindsight is taken away, from the top down, with 95% intervals. HIST is the rule of "
+        "thumb: an indication's past success rate. Only *forward in time* is a test of real forecasts.",
         alt="The AUC of BART and HIST in each phase, at each step of the leakage ladder.",
     )
 
@@ -53,10 +53,11 @@ with page.optional():
 #
 # | If you want to | Read |
 # |---|---|
-# | judge one asset, or choose what to fund | [Assets and portfolios](portfolio.html), then [Deciding with these numbers](decisions.html) |
+# | judge one asset, or choose what to fund | [Assets and portfolios](portfolio.html) |
+# | know how such forecasts mislead | [Deciding with these numbers](decisions.html) |
 # | see the industry's outlook | [The pipeline](pipeline.html) |
 # | check the statistics | [The method](primer.html), [Robustness](robustness.html) and [Leakage](leakage.html) |
-# | compare with Munos, Niederreiter and Riccaboni (2020) | [The paper's exhibits](paper.html) and [Where we depart](departures.html) |
+# | compare with the paper by Munos et al. | [Its exhibits](paper.html), [our departures](departures.html) |
 # | know what went in | [The data](data.html) |
 
 # %%

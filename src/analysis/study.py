@@ -1,6 +1,7 @@
 """The front door in Python: settings, data and cache in one object that hands out tidy tables."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -73,9 +74,8 @@ class Study:
         >>> sorted(study.comparison.ranking()["model"])
         ['Bayes', 'PROBIT']
         """
-        study = type(self)(self.table, **self.settings.model_dump(exclude_unset=True))
-        study._own = (*(learner for learner in self._own if learner.name != name), own_learner(name, classifier))
-        return study
+        others = (learner for learner in self._own if learner.name != name)
+        return self._variant(self.table, (*others, own_learner(name, classifier)))
 
     def with_rows(self, rows: pd.DataFrame) -> Self:
         """This study on a part of `table.rows`, or on those rows with more features. Snapshots keep the same projects.
@@ -84,9 +84,7 @@ class Study:
         >>> study.with_rows(study.table.rows.query("therapeutic_area == 'Neurology'")).audit.sizes()["indication"]
         np.int64(10)
         """
-        study = type(self)(self.table.with_rows(rows), **self.settings.model_dump(exclude_unset=True))
-        study._own = self._own
-        return study
+        return self._variant(self.table.with_rows(rows), self._own)
 
     def baselines(self) -> pd.DataFrame:
         """BART, DISCR and HIST: each measure's mean over the splits, with 95% bounds and the paper's figure.
@@ -156,6 +154,11 @@ class Study:
     def portfolio(self) -> Portfolio:
         """Single assets, what-ifs, approvals by year, and what to fund."""
         return Portfolio(self.pipeline)
+
+    def _variant(self, table: ProjectTable, own: tuple[Learner, ...]) -> Self:
+        study = type(self)(table)
+        study.settings, study.experiment, study._own = self.settings, replace(self.experiment, table=table), own
+        return study
 
     def _assets(self, assets: str | PathLike | pd.DataFrame | None) -> pd.DataFrame | None:
         if assets is None:

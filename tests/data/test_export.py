@@ -24,7 +24,7 @@ def test_no_csv_cell_can_run_and_each_can_be_restored(tmp_path, text):
 
 def test_a_workbook_holds_text_as_typed_and_no_formula(tmp_path):
     write_table(pd.DataFrame({"=name": TEXTS}), tmp_path / "t.xlsx")
-    cells = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()
+    cells = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [cell for (cell,) in cells] == ["=name", *TEXTS]
     with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
         assert b"<f" not in book.read("xl/worksheets/sheet1.xml")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import optimize, special
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import BartClassifier
 from analysis.auc import auc
@@ -14,9 +14,12 @@ from analysis.models.svm import KernelSvm
 from tests.recorded import STEP_COLUMNS, probit_problem
 
 
-@parametrize_with_checks([BartClassifier(n_trees=10, n_burn=30, n_draws=30), Probit(), StepwiseProbit(), KernelSvm()])
-def test_our_estimators_keep_scikit_learns_contract(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize(
+    "estimator", [BartClassifier(n_trees=10, n_burn=30, n_draws=30), Probit(), StepwiseProbit(), KernelSvm()], ids=repr
+)
+def test_our_estimators_keep_scikit_learns_contract(estimator):
+    results = check_estimator(estimator, on_skip=None)
+    assert {result["check_name"] for result in results if result["status"] != "passed"} <= {"check_array_api_input"}
 
 
 @pytest.mark.parametrize("learner", base_learners().values(), ids=lambda learner: learner.name)

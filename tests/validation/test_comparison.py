@@ -1,6 +1,7 @@
 """The comparison leaks nothing, wastes nothing and hides no failure."""
 
 from dataclasses import replace
+from functools import wraps
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,9 @@ def study(table=TABLE, **settings):
 
 def counted(monkeypatch, owner, name):
     calls, original = [], getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *arguments: calls.append(arguments) or original(*arguments))
+    monkeypatch.setattr(
+        owner, name, wraps(original)(lambda *arguments: calls.append(arguments) or original(*arguments))
+    )
     return calls
 
 

@@ -116,7 +116,7 @@ class BartClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def interactions_(self) -> np.ndarray:
-        """How often two features split on one path, as a symmetric `[n_features, n_features]` of shares of all pairs."""
+        """Each pair's share of the features that split on one path, as a symmetric `[n_features, n_features]`."""
         check_is_fitted(self)
         return importance.interactions(*self.posterior_.split_features(), self.n_features_in_)
 

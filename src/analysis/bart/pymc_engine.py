@@ -54,7 +54,7 @@ class _Columns:
 def _build_step(X: np.ndarray, y: np.ndarray, n_trees: int) -> PGBART:
     # Each BART variable starts a server process to share its trees, and never stops it. Dask's workers may not start
     # processes at all. The chains run in this process, so a list will do.
-    with mock.patch("pymc_bart.bart.Manager", lambda: SimpleNamespace(list=list)), pm.Model():
+    with mock.patch("pymc_bart.bart.Manager", return_value=SimpleNamespace(list=list)), pm.Model():
         score = pmb.BART("score", X, y, m=n_trees)
         labels = pm.Data("labels", y.astype(float))  # as constants, each fit's labels would be compiled afresh
         pm.Bernoulli("passed", p=pm.math.invprobit(score), observed=labels)

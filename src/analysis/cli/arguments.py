@@ -68,10 +68,14 @@ def require_files(settings: Settings) -> list[Path]:
     return [require_file(path) for path in input_files(settings)]
 
 
-def require_project(settings: Settings, table: "ProjectTable") -> None:
-    """The portfolio chapter would find this out too, but only after all the others have run."""
-    if settings.project is not None and settings.project not in set(table.ongoing()["project_id"]):
-        raise InputError(f"Setting 'project' cannot be {settings.project!r}: no on-going project has that identifier.")
+def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
+    """The last chapters would find these mistakes too, but only after all the others have run."""
+    if settings.model_fields_set & {"project", "portfolio", "what_if", "cost_column", "value_column"}:
+        from analysis.experiment import Experiment
+        from analysis.forecast.pipeline import Pipeline
+        from analysis.forecast.portfolio import Portfolio
+
+        Portfolio(Pipeline(Experiment(table, settings))).check_settings()
 
 
 def require_cluster(settings: Settings) -> None:

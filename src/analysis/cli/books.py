@@ -33,7 +33,7 @@ def run(name: str, file: Path | None, pairs: list[tuple[str, str]], out: Path, *
 def _run_chapters(book: Book, names: list[str], settings: Settings) -> None:
     with book.reporter.step("Data"):
         table = load_table(settings)
-        arguments.require_project(settings, table)
+        arguments.require_portfolio(settings, table)
         arguments.require_cluster(settings)
     book.run_chapters(names, table, settings)
 

@@ -1,4 +1,4 @@
-"""The kinds of chart that the chapters share. Each takes a tidy frame with a `phase` column, and draws a panel for each."""
+"""The kinds of chart that the chapters share. Each takes a tidy frame, and draws a panel for each `phase` in it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -100,7 +100,11 @@ def over_time(frame: pd.DataFrame, metric: str, axis: str) -> Figure:
     figure, panels = _panels(frame, height=3.6)
     for part, ax in panels:
         for number, (name, line) in enumerate(part.groupby("model", sort=False)):
-            look = {"color": style.colour(name), "marker": MARKERS[number % len(MARKERS)], "markersize": 4}
+            look: dict[str, Any] = {
+                "color": style.colour(name),
+                "marker": MARKERS[number % len(MARKERS)],
+                "markersize": 4,
+            }
             ax.plot(line["period"].map(periods.index), line[metric], label=name, linewidth=1.2, **look)
             ax.plot(len(periods), line[f"random_{metric}"].iloc[0], **look)
         ax.axvline(len(periods) - 0.5, color=style.MUTED, linewidth=0.8)

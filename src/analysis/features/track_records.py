@@ -13,7 +13,7 @@ from analysis.features.draws import group_keys, uniform
 from analysis.features.membership import crossed, membership
 
 IN_AREA = "mechanism:area"
-# Each rate is shrunk towards the first of its parents that the table has, or else towards its phase. Parents come first.
+# Each rate is shrunk towards the first of its parents that the table has, or else its phase. Parents come first.
 PARENTS = {
     "therapeutic_area": (),
     "market": ("therapeutic_area",),

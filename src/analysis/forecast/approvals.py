@@ -22,7 +22,7 @@ MAX_YEARS = 30
 
 @dataclass(frozen=True)
 class Duration:
-    """How long a stage takes when it is passed: rising `years`, and the `share` of successes that have ended by each."""
+    """How long a stage takes when it is passed: rising `years`, and the `share` of successes ended by each."""
 
     years: NDArray
     share: NDArray

@@ -24,8 +24,8 @@ def contributions(
 ) -> pd.DataFrame:
     """The `points` that each table `column` adds, largest first. They sum to the asset's forecast less the peers' mean.
 
-    Each peer is turned into the asset one column at a time, in a random order and in its reverse, and each step's change
-    is credited to its column (Štrumbelj and Kononenko, 2014). Inputs that come from one column move together.
+    Each peer is turned into the asset one column at a time, in a random order and in its reverse, and each step's
+    change is credited to its column (Štrumbelj and Kononenko, 2014). Inputs that come from one column move together.
 
     Args:
         predict: Posterior draws `[n_draws, n_rows]` for a frame of inputs.

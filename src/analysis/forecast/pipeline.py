@@ -130,7 +130,7 @@ class Pipeline:
         return tuple(segments.segment_columns(self.rows))
 
     def cost_effects(self) -> pd.DataFrame:
-        """Approvals and the cost of a launch under each method's rates. A phase with no project keeps the literature's."""
+        """Approvals and the cost of a launch under each method's rates. An empty phase keeps the literature's."""
         rates = {method: self._rate_draws(draws) for method, draws in self._by_method.items()}
         return costs.cost_effects(self.settings, rates, self.table.source.phase3_ends_at)
 

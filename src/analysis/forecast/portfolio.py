@@ -1,6 +1,7 @@
 """A company, an area or a list of projects: when its approvals will come, and what to fund."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +18,7 @@ from analysis.experiment import seed_for
 from analysis.forecast import approvals, funding
 from analysis.forecast.asset import Asset
 from analysis.forecast.pipeline import Pipeline
-from analysis.forecast.what_if import what_if
+from analysis.forecast.what_if import parse_changes, what_if
 from analysis.settings import suggest
 from analysis.settings.base import listed
 
@@ -120,14 +121,16 @@ class Portfolio:
         project = project or self.settings.project
         if project is None:
             return Asset(self.pipeline, int(self.forecast()["p_approval"].idxmax()))
-        ids = self.pipeline.rows["project_id"]
-        if not (ids == project).any():
-            known = (self.table.rows["project_id"] == project).any()
-            why = (
-                "is not on-going in a chosen phase." if known else f"is not in the table.{suggest(project, list(ids))}"
-            )
-            raise InputError(f"Project {project!r} {why}")
-        return Asset(self.pipeline, int((ids == project).idxmax()))
+        return Asset(self.pipeline, self._position(project))
+
+    def check_settings(self) -> None:
+        """Refuse a setting that names something which the table lacks. Nothing is fitted."""
+        with suppress(UnsupportedError):  # with no project on-going, the chapters say so
+            if self.settings.project is not None:
+                self._position(self.settings.project)
+            parse_changes(self.pipeline, self.settings.what_if)
+            funding.own_costs(self.rows, self.settings)
+            funding.named_numbers(self.rows, self.settings, "value_column")
 
     def what_if(self, changes: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Its mean forecast under each combination of `changes`, or of the setting `what_if`."""
@@ -144,7 +147,7 @@ class Portfolio:
         return approvals.approvals_by_year(self.rows, draws, self.durations, last_day(self.table), rng)
 
     def stages(self) -> pd.DataFrame:
-        """Each stage's median `years` and `cost`, the `projects` expected to run in it from now on, and their `spend`."""
+        """Each stage's median `years` and `cost`, the `projects` expected in it from now on, and their `spend`."""
         entering = self.pipeline.outlook.entering[self.positions].sum(axis=0)
         phases, found = self.rows["phase"], []
         for phase, later in zip(PHASES, entering, strict=True):
@@ -194,6 +197,16 @@ class Portfolio:
         if not found:
             raise UnsupportedError("The forward test has no cohort for the models that forecast these phases.")
         return pd.DataFrame(found)
+
+    def _position(self, project: str) -> int:
+        ids = self.pipeline.rows["project_id"]
+        if not (ids == project).any():
+            known = (self.table.rows["project_id"] == project).any()
+            why = (
+                "is not on-going in a chosen phase." if known else f"is not in the table.{suggest(project, list(ids))}"
+            )
+            raise InputError(f"Project {project!r} {why}")
+        return int((ids == project).idxmax())
 
     @cached_property
     def _costs(self) -> pd.Series:

@@ -31,7 +31,7 @@ def what_if(pipeline: Pipeline, rows: pd.DataFrame, changes: Mapping[str, Any]) 
     `changes` gives each column one value or a list. Without any, the yes/no features that matter most are tried.
     """
     rows = rows.sample(min(len(rows), MAX_ROWS), random_state=pipeline.settings.seed)
-    options = _parse(pipeline, changes) if changes else _yes_or_no(pipeline, rows)
+    options = parse_changes(pipeline, changes) if changes else _yes_or_no(pipeline, rows)
     if (count := prod(len(values) + 1 for values in options.values()) - 1) > MAX_COMBINATIONS:
         raise InputError(f"Setting 'what_if' makes {count:,} combinations, and at most {MAX_COMBINATIONS} are tried.")
     # None leaves a column as it is.
@@ -83,7 +83,8 @@ def _yes_or_no(pipeline: Pipeline, rows: pd.DataFrame) -> Options:
     return {name: [value] for i in largest for name, value in flips[i].items()}
 
 
-def _parse(pipeline: Pipeline, changes: Mapping[str, Any]) -> Options:
+def parse_changes(pipeline: Pipeline, changes: Mapping[str, Any]) -> Options:
+    """The values to try, as their columns hold them."""
     options = {}
     for name, given in changes.items():
         if name not in pipeline.columns:

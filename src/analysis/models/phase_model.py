@@ -1,4 +1,4 @@
-"""The model of one phase inside each forecaster. Each gives draws of the probability of passing, `[n_draws, n_rows]`."""
+"""The model of one phase inside each forecaster. Each gives draws of the chance of passing, `[n_draws, n_rows]`."""
 
 import numpy as np
 import pandas as pd

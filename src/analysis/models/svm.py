@@ -25,7 +25,8 @@ class KernelSvm(BinaryClassifier):
 
     def _fit(self, X: NDArray, passed: NDArray) -> None:
         # A fifth of a small table is too little to calibrate on, and there several fits cost next to nothing.
-        splits = StratifiedShuffleSplit(5 if len(X) < SMALL_ROWS else 1, test_size=0.2, random_state=self.random_state)
+        n_splits = min(5, passed.sum(), (~passed).sum()) if len(X) < SMALL_ROWS else 1
+        splits = StratifiedShuffleSplit(n_splits, test_size=0.2, random_state=self.random_state)
         self.model_ = CalibratedClassifierCV(self._machine(*X.shape), cv=splits, ensemble=True).fit(X, passed)
 
     def _probability(self, X: NDArray) -> NDArray:

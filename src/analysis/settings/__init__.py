@@ -45,4 +45,5 @@ class Settings(ForecastSettings, HistorySettings, ReadingSettings, ValidationSet
 
 def suggest(name: str, names: list[str]) -> str:
     """A sentence that offers the nearest of `names`, or nothing when none is near."""
-    return "".join(f" Did you mean {match!r}?" for match in get_close_matches(name.lower(), names, n=1, cutoff=0.5))
+    spelt = {known.lower(): known for known in names}
+    return "".join(f" Did you mean {spelt[near]!r}?" for near in get_close_matches(name.lower(), spelt, 1, cutoff=0.5))

@@ -30,7 +30,7 @@ class Comparison:
         self.bart = bart(experiment.settings.bart_engine)
         known = base_learners(experiment.settings.bart_engine) | {ENSEMBLE.name: ENSEMBLE}
         self._selections: dict[tuple[Learner, ...], Selection] = {}
-        self._results: dict[tuple[Learner | Split, ...], Results] = {}
+        self._results: dict[tuple[object, ...], Results] = {}
         self.learners = [*(known[name] for name in experiment.settings.models), *own]
 
     @cached_property

@@ -35,7 +35,7 @@ class Robustness:
         self._singles = [learner for learner in comparison.learners if learner != ENSEMBLE]
 
     def overview(self) -> pd.DataFrame:
-        """The best single `model`'s mean `auc` on random splits, then under each `check`, with that check's `leader`."""
+        """The best single `model`'s mean `auc` on random splits, then under each `check`, with its `leader`."""
         main = (
             self._main()
             .query("metric == 'auc' and model != @ENSEMBLE.name")

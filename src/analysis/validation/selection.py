@@ -49,7 +49,8 @@ class Selection:
 
     Attributes:
         choices: For each split, each learner's final choice, by name.
-        trials: Every option tried: `phase`, `repeat`, `model`, `step`, `option`, `auc`, `coverage`, `features`, `chosen`.
+        trials: Every option tried: `phase`, `repeat`, `model`, `step`, `option`, `auc`, `coverage`, `features`
+            and `chosen`.
     """
 
     def __init__(self, experiment: Experiment, splits: Sequence[Split], learners: Sequence[Learner]) -> None:

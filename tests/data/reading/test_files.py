@@ -19,7 +19,7 @@ CLEAN = """project_id,molecule,company,indication,phase,status,phase1_start,outc
 VENDOR = """Pipeline export;;;;;;;;;;;
 Generated for internal use
 
-;Project Code; DRUG NAME ;Lead Company;Disease;Current Phase;Development Status;Phase I Start;Decision Date;Cost;Share;Orphan
+;Project Code; DRUG NAME ;Lead Company;Disease;Current Phase;Status;Phase I Start;Decision Date;Cost;Share;Orphan
 ;007;A-1;Müller AG; Gout ;Phase I Clinical Trial;Discontinued;25.03.2015;Q3 2016;$15M;45%;Yes
 ;;;;;;;;;;;
 ;008;A-2;Société Générique;Crohn's  disease;Ph2b;Active;2016;n/a;$1.200,5M;10 %;no
@@ -70,6 +70,15 @@ def test_a_workbook_parquet_and_a_dataframe(tmp_path, clean):
         read(tmp_path / "two.xlsx")
 
 
+def test_a_merged_cell_speaks_for_each_of_its_rows(tmp_path):
+    with pd.ExcelWriter(tmp_path / "table.xlsx", engine="xlsxwriter") as writer:
+        frame = pd.DataFrame(
+            {"company": "Acme", "indication": ["Gout", "Acne"], "phase": 1, "status": ["failed", "passed"]}
+        )
+        frame.set_index(["company", "indication"]).to_excel(writer, merge_cells=True, startrow=2, startcol=1)
+    assert read(tmp_path / "table.xlsx").rows["company"].tolist() == ["Acme", "Acme"]
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_the_example_reads_back_as_the_simulated_table(tmp_path, suffix):
     simulation = simulate(n_projects=300)
@@ -112,7 +121,8 @@ def test_a_file_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeypa
 
 
 def test_every_row_is_used_or_listed_with_its_number(tmp_path):
-    extra = "010,A-4,X,,I,failed\n011,A-5,X,Gout,,active\n\n012,A-6,X,Gout,II,\nSource: a vendor\n013,A-7,X,Gout,,discontinued\n"
+    extra = "010,A-4,X,,I,failed\n011,A-5,X,Gout,,active\n\n012,A-6,X,Gout,II,\n"
+    extra += "Source: a vendor\n013,A-7,X,Gout,,discontinued\n"
     table = read(saved(tmp_path, CLEAN + extra))
     reasons = {5: "no indication", 6: "no phase", 8: "no status", 9: "a note, with one cell filled"}
     assert table.left_out.set_index("row")["reason"].to_dict() == reasons

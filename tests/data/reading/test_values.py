@@ -127,6 +127,7 @@ def test_categories_hold_several_values_and_codes_stay_text():
         "Acme",
         "Acme; Zed",
     ]
+    assert column("market", ["Crohn's", "Crohn's", "crohn’s"]) == ["Crohn's"] * 3
     assert column("site", ["007", "12"]) == ["007", "12"]
 
 

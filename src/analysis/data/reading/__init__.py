@@ -37,14 +37,12 @@ def table_of(sheet: Sheet, name: str, settings: Settings) -> ProjectTable:
         labels={c.name: c.header for c in sheet.columns.itertuples() if not (c.header.islower() or c.header.isupper())},
     )
     known_at = pd.Timestamp(settings.known_at) if settings.known_at else _last_event(sheet.rows)
-    if settings.snapshots:
+    snapshots = []
+    for day, path in sorted((_last_day_of(text, settings), path) for text, path in settings.snapshots.items()):
         known_at = known_at or pd.Timestamp.today().normalize()
-    snapshots = [_snapshot(day, path, sheet.rows, source, settings) for day, path in settings.snapshots.items()]
-    if known_at and any(
-        late := [day for day, s in zip(settings.snapshots, snapshots, strict=True) if s.known_at >= known_at]
-    ):
-        raise InputError(f"The snapshot of {late[0]} is not older than {name}, which ends on {known_at:%Y-%m-%d}.")
-    snapshots.sort(key=lambda snapshot: snapshot.known_at)
+        if day >= known_at:
+            raise InputError(f"The snapshot {path.name} is not older than {name}, which ends on {known_at:%Y-%m-%d}.")
+        snapshots.append(_snapshot(day, path, sheet.rows, source, settings))
     return ProjectTable(sheet.rows, source, known_at, tuple(snapshots), sheet.left_out)
 
 
@@ -72,9 +70,14 @@ def _last_event(rows: pd.DataFrame) -> pd.Timestamp | None:
     return past.max() if len(past) else None
 
 
-def _snapshot(day: str, path: Path, like: pd.DataFrame, source: Source, settings: Settings) -> ProjectTable:
-    # A snapshot dated by its year or month may hold anything up to that period's end.
-    known_at = read_dates(Cells.of("snapshots", pd.Series([day], [1])), settings.date_order)[1].item()
+def _last_day_of(text: str, settings: Settings) -> pd.Timestamp:
+    """A snapshot that is dated by its year or month may hold anything up to that period's end."""
+    return read_dates(Cells.of("snapshots", pd.Series([text], [1])), settings.date_order)[1].item()
+
+
+def _snapshot(
+    known_at: pd.Timestamp, path: Path, like: pd.DataFrame, source: Source, settings: Settings
+) -> ProjectTable:
     sheet = read_sheet(path, settings.model_copy(update={"known_at": None}), like)
     ids = sheet.rows["project_id"]
     if not (ids.isin(like["project_id"]) & ~ids.str.startswith(NUMBERED)).any():

@@ -14,7 +14,7 @@ from analysis.data.reading.vocabulary import WORDS, column_name, tidy
 from analysis.errors import InputError
 from analysis.settings import Settings
 
-DATE, NUMBER, FLAG, TEXT = "date", "number", "yes/no", "category"
+DATE, NUMBER, FLAG, TEXT, IDENTIFIER = "date", "number", "yes/no", "category", "identifier"
 HISTORY = (*schema.PHASE_STARTS.values(), "phase_start", "outcome_date")
 MOSTLY = 0.8  # with this share of numbers, a column's other values are faults and not categories
 _FLAGS = dict.fromkeys(WORDS["yes"], True) | dict.fromkeys(WORDS["no"], False)
@@ -32,7 +32,9 @@ class Typed:
     kinds: dict[str, str] = field(default_factory=dict)
 
 
-def type_columns(named: Mapping[str, Cells], settings: Settings, like: pd.DataFrame | None) -> Typed:
+def type_columns(
+    named: Mapping[str, Cells], settings: Settings, like: pd.DataFrame | None, usual_decimal: str | None
+) -> Typed:
     """Type each column by its values, or as the same column of `like`, whose spellings it then takes too."""
     typed = Typed(kinds={name: _kind(name, named, settings, like) for name in named})
     parts = {
@@ -40,7 +42,9 @@ def type_columns(named: Mapping[str, Cells], settings: Settings, like: pd.DataFr
         for name, kind in typed.kinds.items()
         if kind == NUMBER
     }
-    decimal = settings.decimal or numbers.decimal_shown(part for column in parts.values() for part in column)
+    decimal = (
+        settings.decimal or numbers.decimal_shown(part for column in parts.values() for part in column) or usual_decimal
+    )
     for name, cells in named.items():
         if (kind := typed.kinds[name]) == DATE:
             typed.columns[name], typed.latest[name] = dates.read_dates(cells, settings.date_order)
@@ -48,8 +52,10 @@ def type_columns(named: Mapping[str, Cells], settings: Settings, like: pd.DataFr
             typed.columns[name] = numbers.read_numbers(cells, parts[name], decimal)
         elif kind == FLAG:
             typed.columns[name] = _flags(cells)
-        elif kind == TEXT:
-            separators = () if name in schema.IDENTITY else settings.separators
+        elif name == "project_id" and kind == IDENTIFIER:
+            typed.columns[name] = cells.spread([tidy(value) for value in cells.values], "str")
+        elif kind in (TEXT, IDENTIFIER):
+            separators = () if kind == IDENTIFIER else settings.separators
             typed.columns[name] = _categories(cells, separators, None if like is None else like.get(name))
     return typed
 
@@ -65,9 +71,11 @@ def _kind(name: str, named: Mapping[str, Cells], settings: Settings, like: pd.Da
         return "not used: empty"
     if name in HISTORY:
         return DATE
+    if name in schema.IDENTITY:
+        return IDENTIFIER
     if like is not None:
         return kind_of(like[name]) if name in like else "not used: the main table lacks it"
-    if name in (*schema.IDENTITY, *schema.CATEGORIES, *map(column_name, settings.text_columns)):
+    if name in (*schema.CATEGORIES, *map(column_name, settings.text_columns)):
         return TEXT
     if name.endswith(schema.DATE_SUFFIX) and name.removesuffix(schema.DATE_SUFFIX) in named:
         return DATE
@@ -93,7 +101,7 @@ def _flags(cells: Cells) -> pd.Series:
 
 
 def _categories(cells: Cells, separators: tuple[str, ...], like: pd.Series | None) -> pd.Series:
-    """Values that differ in letter case alone all take their commonest spelling."""
+    """Values that differ only in letter case, apostrophes or dashes all take their commonest spelling."""
     divider = re.compile("|".join(map(re.escape, separators)) or "(?!)")
     held = [
         [member for part in (divider.split(v) if isinstance(v, str) else [v]) if (member := tidy(part))]
@@ -104,6 +112,10 @@ def _categories(cells: Cells, separators: tuple[str, ...], like: pd.Series | Non
         counts.update(dict.fromkeys(members, count))
     ranked = sorted(counts, key=lambda name: (counts[name], not (name.islower() or name.isupper()), name))
     known = [] if like is None else schema.members(like.drop_duplicates()).tolist()
-    spelling = {name.casefold(): name for name in [*ranked, *known]}
-    joined = [schema.SEPARATOR.join(dict.fromkeys(spelling[m.casefold()] for m in members)) for members in held]
+    spelling = {_likeness(name): name for name in [*ranked, *known]}
+    joined = [schema.SEPARATOR.join(dict.fromkeys(spelling[_likeness(m)] for m in members)) for members in held]
     return cells.spread([text or None for text in joined], "str")
+
+
+def _likeness(name: str) -> str:
+    return name.casefold().replace("’", "'").replace("–", "-")

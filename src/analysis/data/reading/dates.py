@@ -1,5 +1,6 @@
 """Dates as people write them. A year, a half, a quarter or a month stands for its first day."""
 
+import calendar
 import datetime as dt
 import re
 
@@ -18,7 +19,7 @@ _MONTH_NAME = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e
 _NOISE = re.compile(r"[t ]\d\d?:\d\d.*|^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b")
 _PART_OF_A_YEAR = re.compile(r"(?:(\d{4}) ?)?(?:([qh])([1-4])|([1-4])([qh]))(?: ?(\d{4}|\d\d))?")
 
-type Span = tuple[dt.date, int]  # the first day, and the most days that can follow it in the same period
+type Span = tuple[dt.date, dt.date]  # the first and the last day that a cell can mean
 
 
 def read_dates(cells: Cells, order: str | None) -> tuple[pd.Series, pd.Series]:
@@ -26,8 +27,8 @@ def read_dates(cells: Cells, order: str | None) -> tuple[pd.Series, pd.Series]:
     spans = _read(cells, order) if order else _in_the_only_order(cells)
     if None in spans:
         raise InputError(f"{cells.header!r} holds values that are not dates: {cells.cite(s is None for s in spans)}.")
-    first = cells.spread([span[0] for span in spans if span], "datetime64[us]")
-    return first, first + pd.to_timedelta(cells.spread([span[1] for span in spans if span], "float"), unit="D")
+    first, last = (cells.spread([span[end] for span in spans if span], "datetime64[us]") for end in (0, 1))
+    return first, last
 
 
 def looks_like_dates(cells: Cells) -> bool:
@@ -79,17 +80,17 @@ def _in_the_only_order(cells: Cells) -> list[Span | None]:
 def _from_number(text: str) -> Span | None:
     number = int(re.split("[.,]", text)[0])
     if number in YEARS:
-        return dt.date(number, 1, 1), 365
+        return _months(number, 1, 12)
     if number in SERIALS:
-        return _EPOCH + dt.timedelta(days=number), 0
-    return dt.date(number // 10_000, number // 100 % 100, number % 100), 0
+        return _day(_EPOCH + dt.timedelta(days=number))
+    return _day(dt.date(number // 10_000, number // 100 % 100, number % 100))
 
 
 def _from_parts(text: str, order: str) -> Span | None:
     text = " ".join(re.findall(r"[^\W_]+", text))
     if (part := _PART_OF_A_YEAR.fullmatch(text)) and bool(part[1]) != bool(part[6]):
         months = 3 if "q" in text else 6
-        return dt.date(_year(part[1] or part[6]), (int(part[3] or part[4]) - 1) * months + 1, 1), 31 * months
+        return _months(_year(part[1] or part[6]), (int(part[3] or part[4]) - 1) * months + 1, months)
     name = _MONTH_NAME.search(text)
     numbers = _MONTH_NAME.sub(" ", text, count=1).split()
     if not numbers or not all(number.isdecimal() for number in numbers):
@@ -100,8 +101,17 @@ def _from_parts(text: str, order: str) -> Span | None:
     elif order == "day-first" and not re.match(r"\d{4}", text):
         numbers.reverse()
     if len(numbers) == 1 and (name or len(year) == 4):
-        return dt.date(_year(year), int(numbers[0]), 1), 30
-    return (dt.date(_year(year), int(numbers[0]), int(numbers[1])), 0) if len(numbers) == 2 else None
+        return _months(_year(year), int(numbers[0]), 1)
+    return _day(dt.date(_year(year), int(numbers[0]), int(numbers[1]))) if len(numbers) == 2 else None
+
+
+def _day(day: dt.date) -> Span:
+    return day, day
+
+
+def _months(year: int, first: int, count: int) -> Span:
+    last = first + count - 1
+    return dt.date(year, first, 1), dt.date(year, last, calendar.monthrange(year, last)[1])
 
 
 def _year(digits: str) -> int:

@@ -5,8 +5,10 @@ import io
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import charset_normalizer
+import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.parquet
@@ -24,7 +26,13 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 type Score = Callable[[Sequence[object]], int]  # how many of a row's cells are known headers
 
 
-def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> tuple[pd.Series, pd.DataFrame]:
+class Grid(NamedTuple):
+    header: pd.Series
+    body: pd.DataFrame
+    decimal: str | None = None  # the decimal mark that goes with this kind of file
+
+
+def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> Grid:
     """The header's cells, and the rows below it."""
     if isinstance(source, pd.DataFrame):
         return _from_frame(source)
@@ -40,7 +48,9 @@ def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> 
         if suffix in PARQUET:
             _within_limit(pyarrow.parquet.read_metadata(source).num_rows, MAX_ROWS, "rows")
             return _from_frame(pd.read_parquet(source))
-        grid = _from_text(source, settings, score) if suffix in TEXT else _from_workbook(source, settings, score)
+        grid, mark = (
+            _from_text(source, settings, score) if suffix in TEXT else (_from_workbook(source, settings, score), "")
+        )
     except (CalamineError, pyarrow.ArrowException, pd.errors.ParserError, csv.Error) as error:
         raise InputError(f"it cannot be read as a {suffix} file: {str(error).strip()}") from None
     if grid.empty:
@@ -49,17 +59,17 @@ def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> 
     top = scores.index(max(scores))
     _check_size(len(grid) - top - 1, grid.shape[1])
     grid.index += 1
-    return grid.iloc[top], grid.iloc[top + 1 :]
+    return Grid(grid.iloc[top], grid.iloc[top + 1 :], "point" if mark == "," else None)
 
 
-def _from_frame(frame: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+def _from_frame(frame: pd.DataFrame) -> Grid:
     _check_size(*frame.shape)
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     body = frame.set_axis(range(frame.shape[1]), axis="columns").set_axis(range(2, len(frame) + 2))
-    return pd.Series(frame.columns), body
+    return Grid(pd.Series(frame.columns), body)
 
 
-def _from_text(path: Path, settings: Settings, score: Score) -> pd.DataFrame:
+def _decode(path: Path, settings: Settings) -> str:
     content = path.read_bytes()
     _within_limit(content.count(b"\n") - TOP_ROWS, MAX_ROWS, "rows")
     decoded = charset_normalizer.from_bytes(
@@ -67,15 +77,21 @@ def _from_text(path: Path, settings: Settings, score: Score) -> pd.DataFrame:
     )
     if not decoded or "\0" in (text := str(decoded.best())):
         raise InputError("it is not text in a known encoding. If it is text, name that in the setting `encoding`.")
+    return text
+
+
+def _from_text(path: Path, settings: Settings, score: Score) -> tuple[pd.DataFrame, str]:
+    """The cells, and the delimiter: the one under which some row holds the most known headers."""
+    if not (text := _decode(path, settings)).strip():
+        return pd.DataFrame(), ""
     tops = {
         mark: list(islice(csv.reader(io.StringIO(text[: 10**6], None), delimiter=mark), TOP_ROWS))
         for mark in DELIMITERS
     }
-    mark = max(tops, key=lambda mark: max(((score(row), len(row)) for row in tops[mark]), default=(0, 0)))
-    width = max(map(len, tops[mark]), default=0)
+    headers = {mark: max(rows, key=score) for mark, rows in tops.items()}
+    mark = max(headers, key=lambda mark: (score(headers[mark]), len(headers[mark])))
+    width = max(map(len, tops[mark]))
     _check_size(0, width)
-    if not text.strip():
-        return pd.DataFrame()
     options = {
         "header": None,
         "names": range(width),
@@ -83,14 +99,26 @@ def _from_text(path: Path, settings: Settings, score: Score) -> pd.DataFrame:
         "na_filter": False,
         "low_memory": False,
     }
-    return pd.read_csv(io.BytesIO(text.encode()), sep=mark, dtype="category", skipinitialspace=mark != "\t", **options)
+    grid = pd.read_csv(io.BytesIO(text.encode()), sep=mark, dtype="category", skipinitialspace=mark != "\t", **options)
+    beyond = grid.iloc[tops[mark].index(headers[mark]) :, len(headers[mark]) :]
+    if score(headers[mark]) and (shifted := (beyond.notna() & (beyond.astype("str") != "")).any(axis="columns")).any():
+        raise InputError(
+            f"row {shifted.idxmax() + 1} has more cells than the header. A value that holds {mark!r} needs quotes."
+        )
+    return grid, mark
 
 
 def _from_workbook(path: Path, settings: Settings, score: Score) -> pd.DataFrame:
     with CalamineWorkbook.from_path(path) as book:
-        sheet = book.get_sheet_by_name(_sheet_name(book, settings.sheet, score))
+        merges = path.suffix.lower() != ".ods"
+        sheet = book.get_sheet_by_name(_sheet_name(book, settings.sheet, score), load_merged_cells=merges)
         _check_size(sheet.height - TOP_ROWS, sheet.width)
-        return pd.DataFrame(sheet.to_python(skip_empty_area=False), dtype=object)
+        cells = np.array(sheet.to_python(skip_empty_area=False), dtype=object, ndmin=2)
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else []:
+            cells[top + 1 : bottom + 1, left : left + 1] = cells[
+                top : top + 1, left : left + 1
+            ]  # it speaks for each row
+        return pd.DataFrame(cells, dtype=object)
 
 
 def _sheet_name(book: CalamineWorkbook, named: str | None, score: Score) -> str:
@@ -102,7 +130,7 @@ def _sheet_name(book: CalamineWorkbook, named: str | None, score: Score) -> str:
         raise InputError(f"it has no sheet {named!r}, only {', '.join(map(repr, names))}.{suggest(named, names)}")
     if len(names) == 1:
         return names[0]
-    tops = {name: book.get_sheet_by_name(name).to_python(nrows=TOP_ROWS) for name in names}
+    tops = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=TOP_ROWS) for name in names}
     tables = [name for name, rows in tops.items() if max(map(score, rows), default=0) >= 3]
     if len(tables) != 1:
         raise InputError(f"name its sheet of projects with `-p sheet NAME`: {', '.join(map(repr, tables or names))}.")

@@ -67,13 +67,13 @@ def read_numbers(cells: Cells, parts: list[Written | None], decimal: str | None)
     numbers = [number for number in parts if number]
     if len(numbers) < len(parts):
         raise InputError(
-            f"{cells.header!r} holds numbers, but also {cells.cite(number is None for number in parts)}. Correct these, "
-            "list them in the setting `missing_values`, or name the column in `text_columns`."
+            f"{cells.header!r} holds numbers, but also {cells.cite(number is None for number in parts)}. "
+            "Correct these, list them in the setting `missing_values`, or name the column in `text_columns`."
         )
     decimal = decimal_shown(numbers) or decimal
     if decimal is None and any(number.is_ambiguous for number in numbers):
         raise InputError(
-            f"{cells.header!r} does not show its decimal mark: {cells.cite(number.is_ambiguous for number in numbers)}. "
+            f"{cells.header!r} does not show its decimal mark: {cells.cite(n.is_ambiguous for n in numbers)}. "
             "Say which with `-p decimal point` or `-p decimal comma`."
         )
     if len(currencies := {number.currency for number in numbers} - {""}) > 1:

@@ -27,12 +27,13 @@ def read_outcomes(named: Mapping[str, Cells], settings: Settings, blank_status: 
     first, last = next(iter(said.values())), list(said.values())[-1]
     _refuse_contradictions(first, last)
     stage = last["phase"].fillna(first["phase"])
-    status = last["status"].fillna(first["status"])
+    status = last["status"].fillna(first["status"]).mask(first["status"] == WITHDRAWN, WITHDRAWN)
     skip = (first == SKIP).any(axis="columns") | (last == SKIP).any(axis="columns")
     if (unclear := (status == WITHDRAWN) & stage.isin(schema.STAGES[:4]) & ~skip).any():
         raise InputError(
-            f"'Withdrawn' stands beside a phase before filing in rows {some(stage.index[unclear])}, where it may mean a "
-            "failure or a trial that never began. Map it in study.yml:\nstatus_values:\n  Withdrawn: failed  # or skip"
+            f"'Withdrawn' stands beside a phase before filing in rows {some(stage.index[unclear])}, where it may "
+            "mean a failure or a trial that never began. Map it in study.yml:\n"
+            "status_values:\n  Withdrawn: failed  # or skip"
         )
     stage = stage.mask(stage.isna() & (status == WITHDRAWN), APPROVED)
     # Where one column tells both, a bare phase is one that is still running.

@@ -54,7 +54,7 @@ def find_shape(rows: pd.DataFrame, given: str | None, lists_trials: bool) -> str
 
 
 def attempts(rows: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFrame:
-    """One row for each project and phase that the file lists. A success outranks a running attempt, and that a failure."""
+    """One row for each project and phase listed. A success outranks a running attempt, and that a failure."""
     grid = label_grid(phase3_ends_at).rename(columns={"stage": "phase"})
     in_phase3 = rows[["phase", "status"]].merge(grid, how="left")["III"].set_axis(rows.index)
     beyond = rows["phase"].isin([FILED, APPROVED])

@@ -2,8 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
-from functools import partial, reduce
-from operator import add
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +11,9 @@ from analysis.data.labels import phase_rows
 from analysis.data.reading import headers, shapes
 from analysis.data.reading.cells import Cells
 from analysis.data.reading.columns import type_columns
-from analysis.data.reading.grids import read_grid
+from analysis.data.reading.grids import Grid, read_grid
 from analysis.data.reading.outcomes import SKIP, read_outcomes
-from analysis.data.reading.vocabulary import WORDS, stage_and_status, tidy
+from analysis.data.reading.vocabulary import WORDS, stage_and_status
 from analysis.errors import InputError
 from analysis.settings import Settings
 
@@ -49,42 +48,32 @@ def read_sheet(
 ) -> Sheet:
     """Read a file. With `like`, it goes with those rows of a main table, and takes their types and spellings."""
     try:
-        header, body = read_grid(source, settings, partial(headers.count_known, mapped=settings.columns))
-        columns = [Cells.of(header[position], body[position]) for position in body]
-        return _understand(columns, settings, like, blank_status)
+        grid = read_grid(source, settings, partial(headers.count_known, mapped=settings.columns))
+        return _understand(grid, settings, like, blank_status)
     except InputError as error:
         raise InputError(f"{name_of(source)}: {error}") from None
 
 
-def _understand(columns: list[Cells], settings: Settings, like: pd.DataFrame | None, blank_status: str | None) -> Sheet:
+def _understand(grid: Grid, settings: Settings, like: pd.DataFrame | None, blank_status: str | None) -> Sheet:
+    columns = [Cells.of(grid.header[position], grid.body[position]) for position in grid.body]
     named = headers.name_columns(columns, settings.columns, strict=like is None)
     _require_columns(named, columns, needs_status=blank_status is None)
-    filled = reduce(add, ((cells.codes >= 0).astype(int) for cells in columns))
-    repeats_header = named["indication"].spread(
-        [v == named["indication"].header for v in named["indication"].values], "boolean"
-    )
-    reason = pd.Series(None, filled.index, "str").case_when(
-        [(filled == 1, "a note, with one cell filled"), (repeats_header.fillna(False), "repeats the header")]
-    )[filled > 0]
-
-    blanks = {*WORDS["blanks"], *(text.casefold() for text in settings.missing_values)}
+    reason = _asides(columns, named["indication"])
+    blanks, candidates = {*WORDS["blanks"], *map(str.casefold, settings.missing_values)}, reason.index[reason.isna()]
     named = {
-        n: cells.without(() if n == "project_id" else blanks).at(reason.index[reason.isna()])
-        for n, cells in named.items()
+        name: cells.without(() if name == "project_id" else blanks).at(candidates) for name, cells in named.items()
     }
+
     outcomes = read_outcomes(named, settings, blank_status)
     reason = reason.fillna(_faults(outcomes, named["indication"]))
-    used = reason.index[reason.isna()]
-    if used.empty:
+    if (used := reason.index[reason.isna()]).empty:
         raise InputError(
-            f"it holds no project{''.join(f'; {n} rows: {why}' for why, n in reason.value_counts().items())}."
+            "it holds no project" + "".join(f"; {n} rows: {why}" for why, n in reason.value_counts().items()) + "."
         )
+    described = {name: cells.at(used) for name, cells in named.items() if name not in ("phase", "status")}
+    typed = type_columns(described, settings, like, grid.decimal)
 
-    described = {name: cells.at(used) for name, cells in named.items() if name not in outcomes}
-    typed = type_columns({name: cells for name, cells in described.items() if name != "project_id"}, settings, like)
     listed = pd.DataFrame(typed.columns).join(outcomes[["phase", "status"]])
-    if (ids := described.get("project_id")) and ids.values:
-        listed["project_id"] = ids.spread([tidy(value) for value in ids.values], "str")
     listed["project_id"] = shapes.identify(listed, settings.one_row_per, "asset " if blank_status else NUMBERED)
     shape = shapes.find_shape(listed, settings.one_row_per, headers.lists_trials(columns))
     listed = shapes.in_order(listed, typed.latest, settings.known_at or dt.date.today())
@@ -97,6 +86,14 @@ def _understand(columns: list[Cells], settings: Settings, like: pd.DataFrame | N
         typed.kinds["phase_start"] = "not used: each phase needs a start of its own"
     left_out = reason.dropna().rename_axis("row").rename("reason").reset_index()
     return Sheet(listed, rows, _account(columns, named, typed.kinds), left_out, shape)
+
+
+def _asides(columns: list[Cells], indication: Cells) -> pd.Series:
+    """For each row that is not empty, the reason if it is no project at all."""
+    filled = sum((cells.codes >= 0 for cells in columns), pd.Series(0, indication.codes.index))
+    repeats = indication.spread([value == indication.header for value in indication.values], "boolean").fillna(False)
+    asides = [(filled == 1, "a note, with one cell filled"), (repeats, "repeats the header")]
+    return pd.Series(None, filled.index, "str").case_when(asides)[filled > 0]
 
 
 def _require_columns(named: dict[str, Cells], columns: list[Cells], needs_status: bool) -> None:
@@ -120,7 +117,7 @@ def _faults(outcomes: pd.DataFrame, indication: Cells) -> pd.Series:
 
 
 def _account(columns: list[Cells], named: dict[str, Cells], kinds: dict[str, str]) -> pd.DataFrame:
-    kinds = kinds | {"project_id": "identifier", "molecule": "identifier", "phase": "phase", "status": "status"}
+    kinds = kinds | {"phase": "phase", "status": "status"}
     names = {cells.header: name for name, cells in named.items()}
     return pd.DataFrame(
         [

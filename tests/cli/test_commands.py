@@ -1,0 +1,84 @@
+import ast
+import shlex
+
+import pandas as pd
+import pytest
+
+from analysis.cli import arguments
+from analysis.data.export import write_table
+from analysis.data.simulator import simulate
+from analysis.exhibits import provenance
+from analysis.settings import Settings
+from tests.commands import phasebook
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my files")
+    projects = simulate(n_projects=700, giveaways=True).projects.rename(columns={"indication": "Use"})
+    projects.loc[[3, 4, 9], "Use"] = None
+    write_table(projects, folder / "export.csv")
+    (folder / "study.yml").write_text("data: export.csv\ncolumns:\n  indication: Use\njobs: 1\n", encoding="utf-8")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run models -p repeets 25", "Did you mean 'repeats'"),
+        ("run models -p phases IV", "Setting 'phases' cannot be 'IV'"),
+        ("run modles", "Did you mean 'models'"),
+        ("build --data export.csv", "no column gives the indication"),
+        ("build --data nothing.csv", "nothing.csv: there is no such file"),
+        ("build -p project P0", "'P0' is not in the table"),
+        ("build -p portfolio Nuerology", "Did you mean 'Neurology'"),
+        ("build -p what_if '{orfan: yes}'", "Did you mean 'orphan'"),
+        ("forecast -f study.yml --out export.csv", "one of the files to be read"),
+        ("example export.csv", "never overwrites"),
+    ],
+)
+def test_a_mistake_is_one_message_before_any_work(folder, command, message):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert message in phasebook(*shlex.split(command), cwd=folder, check=False).stderr
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_check_accounts_for_every_row_and_writes_settings_that_read_the_same(folder, tmp_path):
+    report = phasebook("check", "export.csv", "-f", "study.yml", "--write", tmp_path / "new.yml", cwd=folder).stdout
+    assert "700 rows read, 697 used, 3 left out" in report
+    assert "no indication (3): rows 5-6, 11" in report
+    assert "reason_for_stopping" in report.partition("Suspect columns")[2]
+    assert "Phase III is too small" in report
+    assert report.startswith(phasebook("check", folder / "export.csv", "-f", "new.yml", cwd=tmp_path).stdout)
+
+
+def test_forecast_scores_a_short_list_into_a_workbook_or_a_csv(folder, tmp_path):
+    (tmp_path / "list.csv").write_text(
+        "ID;Disease;Company;Phase\n007;Gout;=Evil();Ph2\n8;Asthma;New;3\n9;Gout;;", encoding="utf-8"
+    )
+    options = ["forecast", "-f", folder / "study.yml", "--assets", "list.csv", "--out"]
+    assert "rows 4 are not scored: no phase" in phasebook(*options, "out.csv", cwd=tmp_path).stderr
+    phasebook(*options, "out.xlsx", cwd=tmp_path)
+    text = pd.read_csv(tmp_path / "out.csv", dtype={"project_id": str})
+    sheets = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="calamine", dtype={"project_id": str})
+    assert text["project_id"].tolist() == ["007", "8"]
+    assert (text["company"][0], sheets["Forecasts"]["company"][0]) == ("'=Evil()", "=Evil()")
+    pd.testing.assert_frame_equal(text.filter(regex="^p_"), sheets["Forecasts"].filter(regex="^p_"))
+    assert sheets["About"]["value"].str.contains("Simulated data").any()
+
+
+def test_chapters_lists_parameters_and_defaults(tmp_path):
+    listing = phasebook("chapters", cwd=tmp_path).stdout
+    assert all(word in listing for word in ["leakage", "explore", *Settings.model_fields])
+
+
+def test_a_pages_rerun_command_gives_its_settings_back():
+    settings = Settings(repeats=25, phases="II", project="007", what_if={"route": ["Oral"]}, show_projects=False)
+    words = shlex.split(provenance.options(settings))
+    assert arguments.read_settings(None, list(zip(words[1::3], words[2::3], strict=True))) == settings
+
+
+def test_a_forks_own_parameters_keep_their_types():
+    declared = {"code": ast.Constant("x"), "size": ast.Constant(1)}
+    pairs = [("code", "007"), ("size", "[1, 2]"), ("seed", "3")]
+    assert arguments.split_own(pairs, declared) == ([("seed", "3")], {"code": "007", "size": [1, 2]})

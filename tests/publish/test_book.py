@@ -1,0 +1,137 @@
+"""The whole book, on a table with awkward names, read in a browser."""
+
+import re
+import shutil
+import subprocess
+import sys
+from html import unescape
+from urllib.parse import urldefrag, urlparse
+from urllib.request import url2pathname
+
+import nbformat
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from analysis.data.export import write_table
+from analysis.data.simulator import simulate
+from analysis.publish.sources import Sources
+from tests.commands import phasebook
+
+AWKWARD = "=1+1 <script>alert(1)</script> $a^$ {ref}`x` | **b**"
+OPTIONS = ["--data", "export.xlsx", "-p", "repeats", "2", "-p", "phases", "I,II"]
+PAGES = Sources.installed().pages()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole book")
+    projects = simulate(n_projects=1200, giveaways=True).projects
+    projects = projects.replace({projects["company"].mode()[0]: AWKWARD, "Solid tumours": f"{AWKWARD} tumours"})
+    write_table(
+        projects.rename(columns={"patent_years": "Patent <b>$left$</b> of a rather long-winded kind"}),
+        folder / "export.xlsx",
+    )
+    done = phasebook("build", *OPTIONS, cwd=folder)
+    assert "warned" not in done.stderr, done.stderr
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    chromium = require(shutil.which("chromium"), "chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, folder):
+    """Opens a page with the network off, and afterwards fails on any error or request to it."""
+    page, faults = browser.new_page(offline=True), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url)
+    )
+    for event in ("pageerror", "requestfailed", "dialog"):
+        page.on(event, faults.append)
+
+    def open_page(name):
+        page.goto((folder / "_build" / "html" / f"{name}.html").as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert faults == []
+
+
+def test_the_promised_tables_are_written(folder):
+    promised = {
+        "baselines": "phase model metric mean",
+        "performance": "phase model metric mean",
+        "leakage": "phase step model auc",
+        "forward": "phase method n auc brier mean_forecast realised",
+        "forecast": "project_id phase p_success p_low p_high p_approval p_benchmark",
+    }
+    for name, columns in promised.items():
+        assert pd.read_csv(folder / "_build" / "tables" / f"{name}.csv")[columns.split()].notna().all(axis=None), name
+    assert f"'{AWKWARD}" in set(pd.read_csv(folder / "_build" / "tables" / "forecast.csv")["company"])
+
+
+@pytest.mark.parametrize("name", ["index", *PAGES])
+def test_a_page_is_whole_and_clean(visit, name):
+    page = visit(name)
+    text = page.locator("article").inner_text()
+    assert "Simulated data" in text
+    assert not re.findall(
+        r"\bnan\b|\bNone\b|np\.\w+\(|Warning|Traceback|Not available|phase1_|:rate|p_success|[{}]\w+[{}](?!`)", text
+    )
+    assert page.evaluate(
+        "[...document.querySelectorAll('article img')].every(image => image.naturalWidth && image.alt)"
+    )
+    for link in set(page.evaluate("[...document.querySelectorAll('a[href]')].map(a => a.href)")):
+        address, anchor = urldefrag(link)
+        assert address.startswith("file:")
+        with open(url2pathname(urlparse(address).path), encoding="utf-8") as target:  # noqa: PTH123
+            assert not anchor or f'id="{anchor}"' in target.read(), link
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=5000)
+
+
+def test_maths_renders(visit):
+    expect(visit("primer").locator("div.math mjx-container svg").first).to_be_visible()
+
+
+def test_the_asset_table_searches_and_sorts_and_names_stay_text(visit, folder):
+    page = visit("portfolio")
+    assert f"For {AWKWARD}," in page.locator(".pb-answer").first.inner_text()
+    table = page.locator("#exhibit-forecast")
+    forecasts = pd.read_csv(folder / "_build" / "tables" / "forecast.csv")
+    first_row = table.locator("tbody tr").first
+    table.get_by_role("columnheader", name="Passes").click()
+    expect(first_row).to_contain_text(forecasts.loc[forecasts["p_success"].idxmin(), "project_id"])
+    table.get_by_role("searchbox").fill("alert(1)")
+    expect(first_row).to_contain_text(AWKWARD)
+    expect(table).to_contain_text(f"of {(forecasts['company'] == chr(39) + AWKWARD).sum()} entries")
+    assert AWKWARD[:30] in unescape((folder / "_build" / "figures" / "segments.svg").read_text(encoding="utf-8"))
+
+
+def test_a_variant_for_licensed_data_shares_the_cache_and_names_no_project(folder):
+    done = phasebook("run", "portfolio", *OPTIONS, "-p", "show_projects", "false", "--out", "licensed", cwd=folder)
+    assert "to do" not in done.stderr
+    for path in (folder / "licensed").rglob("*.*"):
+        if path.suffix in (".html", ".csv", ".svg", ".json"):
+            assert not re.search(r"\bP\d{4}\b|SIM-\d|Fictional \d", path.read_text(encoding="utf-8")), path
+    assert (folder / "_build" / "tables" / "forecast.csv").exists()
+
+
+def test_a_fork_of_explore_runs_under_plain_papermill_from_anywhere(folder, tmp_path):
+    phasebook("fork", "explore", tmp_path / "mine.ipynb", *OPTIONS, cwd=folder)
+    assert "never overwrites" in phasebook("fork", "data", "mine.ipynb", cwd=tmp_path, check=False).stderr
+    subprocess.run(
+        [sys.executable, "-m", "papermill", "mine.ipynb", "done.ipynb", "-p", "phases", "I"], cwd=tmp_path, check=True
+    )
+    outputs = [output for cell in nbformat.read(tmp_path / "done.ipynb", 4).cells for output in cell.get("outputs", [])]
+    shown = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
+    assert all(f'id="exhibit-{name}"' in shown for name in ("oncology", "new_feature", "own_learner"))
+    assert "Boosting" in shown
+    assert "Phase II<" not in shown
