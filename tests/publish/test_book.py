@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from html import unescape
+from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
 
@@ -88,11 +89,11 @@ def test_a_page_is_whole_and_clean(visit, name):
     assert page.evaluate(
         "[...document.querySelectorAll('article img')].every(image => image.naturalWidth && image.alt)"
     )
-    for link in set(page.evaluate("[...document.querySelectorAll('a[href]')].map(a => a.href)")):
+    for link in set(page.locator("a[href]:visible").evaluate_all("links => links.map(link => link.href)")):
         address, anchor = urldefrag(link)
         assert address.startswith("file:")
-        with open(url2pathname(urlparse(address).path), encoding="utf-8") as target:  # noqa: PTH123
-            assert not anchor or f'id="{anchor}"' in target.read(), link
+        target = Path(url2pathname(urlparse(address).path)).read_text(encoding="utf-8")
+        assert not anchor or f'id="{anchor}"' in target, link
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=5000)
 

@@ -50,7 +50,10 @@ def category_columns(rows: pd.DataFrame) -> list[str]:
 
 def members(category: pd.Series) -> pd.Series:
     """One entry for each value of a category, under the index of its row. Missing values are left out."""
-    return category.dropna().str.split(SEPARATOR, regex=False).explode().astype("str")
+    filled = category.dropna().astype("str")
+    if not filled.str.contains(SEPARATOR, regex=False).any():  # the usual case, and far quicker
+        return filled
+    return filled.str.split(SEPARATOR, regex=False).explode().astype("str")
 
 
 def is_decided(rows: pd.DataFrame) -> pd.Series:

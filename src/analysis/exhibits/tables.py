@@ -63,6 +63,7 @@ def searchable_table(frame: pd.DataFrame, formats: Formats) -> Markup:
         order=[],
         classes="pb-table compact",
         style="width:100%",
+        text_in_header_can_be_selected=False,  # or only the arrow beside a header would sort
         display_logo_when_loading=False,
     )
     return Markup(html)

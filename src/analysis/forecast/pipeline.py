@@ -19,6 +19,7 @@ from analysis.forecast.intervals import bounds, summary
 from analysis.forecast.literature import OVERALL, literature_rates
 from analysis.forecast.outlook import Outlook, Scorer
 from analysis.models.baselines import HistoricalRate
+from analysis.models.forecasters import Options
 
 DESCRIPTORS = ("molecule", "company", "indication", "therapeutic_area", "mechanism", *segments.KINDS)
 DECIMALS = 6  # beyond any meaning, and short of the last digits, which depend on the order of a sum
@@ -78,7 +79,7 @@ class Pipeline:
             raise InputError("The assets must be one or more projects, each in phase I, II or III.")
         rows = assets.reset_index(drop=True)
         outlook = self.scorer.outlook(rows)
-        return self._tabulate(rows, outlook, self._paper_draws(rows, outlook))
+        return self._describe(rows, self._probabilities(rows, outlook, self._paper_draws(rows, outlook)))
 
     def rates(self) -> pd.DataFrame:
         """For each `phase` and `Overall`, their product: the `n` on-going and their mean forecast by each method.
@@ -143,7 +144,11 @@ class Pipeline:
 
     @cached_property
     def _forecast(self) -> pd.DataFrame:
-        return self._tabulate(self.rows, self.outlook, self._paper_success)
+        key = self.experiment.key(Pipeline._probabilities, Options.of(self.settings), self.settings.review_success)
+        stored = self.experiment.cache.fetch(
+            key, lambda: self._probabilities(self.rows, self.outlook, self._paper_success)
+        )
+        return self._describe(self.rows, stored)
 
     @cached_property
     def _paper_success(self) -> NDArray:
@@ -166,7 +171,7 @@ class Pipeline:
             raise UnsupportedError("Each group is so small that it would show single projects.")
         return shown.reset_index(drop=True)
 
-    def _tabulate(self, rows: pd.DataFrame, outlook: Outlook, paper: NDArray) -> pd.DataFrame:
+    def _probabilities(self, rows: pd.DataFrame, outlook: Outlook, paper: NDArray) -> pd.DataFrame:
         low, high = bounds(outlook.success)
         approval_low, approval_high = bounds(outlook.approval)
         probabilities = {
@@ -179,7 +184,10 @@ class Pipeline:
             "p_benchmark": HistoricalRate().fit(self.table.rows).predict_proba(rows)[:, 1],
             "p_paper": paper.mean(axis=0, dtype=float),
         }
-        parts = [rows[["project_id", "phase"]], pd.DataFrame(probabilities).round(DECIMALS), rows.filter(DESCRIPTORS)]
+        return pd.DataFrame(probabilities).round(DECIMALS)
+
+    def _describe(self, rows: pd.DataFrame, probabilities: pd.DataFrame) -> pd.DataFrame:
+        parts = [rows[["project_id", "phase"]], probabilities, rows.filter(DESCRIPTORS)]
         return pd.concat(parts, axis="columns").assign(
             method=rows["phase"].map(self.scorer.bases),
             caution=cautions(self.table, rows, self.columns),

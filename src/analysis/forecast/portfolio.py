@@ -17,6 +17,7 @@ from analysis.errors import InputError, UnsupportedError
 from analysis.experiment import seed_for
 from analysis.forecast import approvals, funding
 from analysis.forecast.asset import Asset
+from analysis.forecast.outlook import Outlook
 from analysis.forecast.pipeline import Pipeline
 from analysis.forecast.what_if import parse_changes, what_if
 from analysis.settings import suggest
@@ -143,12 +144,11 @@ class Portfolio:
     def approvals_by_year(self) -> pd.DataFrame:
         """Approvals in each year ahead and up to its end, if every project is funded to the end."""
         rng = np.random.default_rng(seed_for(self.settings.seed, "approvals by year"))
-        draws = self.pipeline.outlook.approval[:, self.positions]
-        return approvals.approvals_by_year(self.rows, draws, self.durations, last_day(self.table), rng)
+        return approvals.approvals_by_year(self.rows, self._outlook.approval, self.durations, last_day(self.table), rng)
 
     def stages(self) -> pd.DataFrame:
         """Each stage's median `years` and `cost`, the `projects` expected in it from now on, and their `spend`."""
-        entering = self.pipeline.outlook.entering[self.positions].sum(axis=0)
+        entering = self._outlook.entering.sum(axis=0)
         phases, found = self.rows["phase"], []
         for phase, later in zip(PHASES, entering, strict=True):
             typical = self._costs[self.pipeline.rows["phase"] == phase].median()
@@ -207,6 +207,10 @@ class Portfolio:
             )
             raise InputError(f"Project {project!r} {why}")
         return int((ids == project).idxmax())
+
+    @cached_property
+    def _outlook(self) -> Outlook:
+        return self.pipeline.scorer.outlook(self.rows)
 
     @cached_property
     def _costs(self) -> pd.Series:

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from analysis.features.design import Design
 from analysis.features.draws import group_keys
 from analysis.features.giveaways import excluded_columns
 from analysis.models.phase_model import CohortModel, PaperModel, PhaseModel, TimedModel
+from analysis.settings import Settings
 
 Method = Literal["phasebook", "paper"]
 
@@ -36,6 +37,10 @@ class Options:
     unphased_stops: cohorts.UnphasedStops
     engine: Literal["numba", "pymc"]
     seed: int
+
+    @classmethod
+    def of(cls, s: Settings) -> Self:
+        return cls(s.phases, s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed)
 
     def bart(self, *purpose: str) -> BartClassifier:
         return BartClassifier(engine=self.engine, random_state=seed_for(self.seed, *purpose), **INFERENCE)
@@ -168,9 +173,9 @@ def fit_forecaster(experiment: Experiment, method: Method) -> Forecaster:
     Raises:
         UnsupportedError: No phase has enough outcomes, or `phasebook` was asked of a table without history.
     """
-    s = experiment.settings
-    stops = s.unphased_stops if method == "phasebook" else "failed"  # the paper's method has no cohorts
-    options = Options(s.phases, s.keep_columns, s.drop_columns, stops, s.bart_engine, s.seed)
+    options = Options.of(experiment.settings)
+    if method == "paper":  # it has no cohorts, so one fit serves either treatment
+        options = replace(options, unphased_stops="failed")
     return experiment.cache.fetch(
         experiment.key(fit_forecaster, method, options), partial(METHODS[method], experiment, options)
     )

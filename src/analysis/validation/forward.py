@@ -16,7 +16,7 @@ from analysis.features.cohort_design import without_telling_blanks
 from analysis.features.draws import group_keys
 from analysis.features.giveaways import excluded_columns
 from analysis.models.baselines import HistoricalRate
-from analysis.models.forecasters import METHODS, fit_forecaster
+from analysis.models.forecasters import METHODS, Options, fit_forecaster
 from analysis.validation.clustered import MEASURES, resample, with_bounds
 from analysis.validation.metrics import reliability
 
@@ -120,7 +120,10 @@ def forward_test(experiment: Experiment) -> ForwardTest:
     rows = rows.assign(passed=cohorts.passed(rows["fate"], settings.unphased_stops))
     if rows["passed"].isna().all():
         raise cohorts.no_outcomes()
-    forecasts, notes = _forecast(_frozen(experiment, cutoff), rows.index, (end - cutoff) / cohorts.YEAR)
+    forecasts, notes = experiment.cache.fetch(
+        experiment.key(_forecast, Options.of(settings), cutoff),
+        lambda: _forecast(_frozen(experiment, cutoff), rows.index, (end - cutoff) / cohorts.YEAR),
+    )
     if forecasts.loc[rows["passed"].notna(), list(METHODS)].isna().all(axis=None):
         raise UnsupportedError(f"Too little was known on {cutoff:%Y-%m-%d} to forecast from. {' '.join(notes)}")
     predictions = rows.assign(**forecasts).reset_index(drop=True)
