@@ -23,7 +23,7 @@ from benchmarks.bart_peer import BURN, DRAWS, TREES
 from benchmarks.tools import reference_matrix, run_r, show
 
 PEERS = ("phasebook", "dbarts", "bartz", "stochtree", "pymc_bart")
-SIZES = {500: 20, 5_000: 20, 20_000: 50, 100_000: 100}  # rows: features
+SIZES = {500: 20, 5_000: 20, 100_000: 100}  # rows: features
 DBARTS = f"""
 out <- file("{{out}}", "wb")
 seconds <- sapply(1:{{chains}}, function(seed) {{{{
@@ -98,6 +98,8 @@ def main():
         test, _, truth = friedman(1000, 20, seed=2)
         settled.append(inference(f"Friedman, {rows:,} rows", *friedman(rows, 20, seed=0)[:2], test, truth))
     show(settled)
+    growth = {rows: run("phasebook", *friedman(rows, 20, seed=0)[:2], test, 1)[1] for rows in (10_000, 30_000, 100_000)}
+    show({"rows": rows, "seconds for 10,000 rows": cost["seconds"] * 10_000 / rows} for rows, cost in growth.items())
     for rows, features in SIZES.items():
         show(compare(*friedman(rows, features, seed=0)[:2], *friedman(1000, features, seed=2)[:2], chains=1))
 

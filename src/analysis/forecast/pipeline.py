@@ -145,10 +145,11 @@ class Pipeline:
     @cached_property
     def _forecast(self) -> pd.DataFrame:
         key = self.experiment.key(Pipeline._probabilities, Options.of(self.settings), self.settings.review_success)
-        stored = self.experiment.cache.fetch(
-            key, lambda: self._probabilities(self.rows, self.outlook, self._paper_success)
-        )
-        return self._describe(self.rows, stored)
+
+        def compute() -> pd.DataFrame:
+            return self._probabilities(self.rows, self.outlook, self._paper_success)
+
+        return self._describe(self.rows, self.experiment.cache.fetch(key, compute))
 
     @cached_property
     def _paper_success(self) -> NDArray:
