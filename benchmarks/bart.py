@@ -1,6 +1,7 @@
 """BART beside its peers: 50 trees, 250 + 1,000 sweeps, fit and predict, each on one core. Linux only.
 
-Run: python -m benchmarks.bart phase2.npz
+Run: python -m benchmarks.bart phase2.npz [--all]
+With `--all`, the peers also run on 500 to 100,000 rows, which takes twenty minutes.
 `RSCRIPT` names an R with dbarts, and `PEER_PYTHON` a Python with bartz and stochtree.
 """
 
@@ -19,6 +20,8 @@ from sklearn.metrics import log_loss
 from analysis import BartClassifier
 from analysis.auc import auc
 from analysis.bart import INFERENCE
+from analysis.data.simulator import simulate
+from analysis.features.design import Design
 from benchmarks.bart_peer import BURN, DRAWS, TREES
 from benchmarks.tools import reference_matrix, run_r, show
 
@@ -43,6 +46,17 @@ def friedman(rows, features, seed):
         (10 * np.sin(np.pi * X[:, 0] * X[:, 1]) + 20 * (X[:, 2] - 0.5) ** 2 + 10 * X[:, 3] + 5 * X[:, 4] - 14.4) / 5
     )
     return X, (np.random.default_rng(seed + 1).random(rows) < p).astype(int), p
+
+
+def simulated_phase():
+    """Phase I without leaks or hidden company, mechanism and molecule effects, and the truth for new rows."""
+    hidden = dict.fromkeys(["company_effects", "mechanism_effects", "molecule_effects", "drift"], False)
+    simulation = simulate(late_features=False, informative_missingness=False, **hidden)
+    truth = simulation.truth.query("phase == 'I'")[["project_id", "phase", "p_start", "passed"]]
+    rows = simulation.table.rows.merge(truth).sample(frac=1, random_state=0)
+    p, passed = rows.pop("p_start").to_numpy(), rows.pop("passed").to_numpy()
+    rows, design = rows.assign(status=np.where(passed, "succeeded", "failed")), Design()
+    return design.fit_transform(rows[1000:]), passed[1000:], design.transform(rows[:1000]), p[:1000]
 
 
 def run(name, X, y, new, chains):
@@ -97,10 +111,10 @@ def main():
     for rows in (500, 2_000, 5_000):
         test, _, truth = friedman(1000, 20, seed=2)
         settled.append(inference(f"Friedman, {rows:,} rows", *friedman(rows, 20, seed=0)[:2], test, truth))
-    show(settled)
+    show([*settled, inference("simulated phase I", *simulated_phase())])
     growth = {rows: run("phasebook", *friedman(rows, 20, seed=0)[:2], test, 1)[1] for rows in (10_000, 30_000, 100_000)}
     show({"rows": rows, "seconds for 10,000 rows": cost["seconds"] * 10_000 / rows} for rows, cost in growth.items())
-    for rows, features in SIZES.items():
+    for rows, features in SIZES.items() if "--all" in sys.argv else []:
         show(compare(*friedman(rows, features, seed=0)[:2], *friedman(1000, features, seed=2)[:2], chains=1))
 
 

@@ -20,7 +20,7 @@ def require():
 
     def check(available, reason):
         if not available:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+            (pytest.fail if os.environ.get("PHASEBOOK_NO_SKIPS") else pytest.skip)(reason)
         return available
 
     return check

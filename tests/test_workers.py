@@ -7,11 +7,13 @@ from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
+import pandas as pd
 import psutil
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from analysis import workers
+from analysis import Study, workers
+from analysis.data.simulator import simulate
 from analysis.errors import InputError
 
 
@@ -23,6 +25,10 @@ def forest_jobs(n):
 
     X = np.random.default_rng(0).normal(size=(500, 4))
     return [partial(fit, X, seed) for seed in range(n)]
+
+
+def comparison(**placement):
+    return Study(simulate(5, 400).table, phases="I", models="BART,DT", repeats=2, **placement).performance()
 
 
 def in_order(results):
@@ -38,7 +44,7 @@ def test_results_and_progress_do_not_depend_on_the_number_of_workers():
     assert reports == [("Fits", done, 4) for done in range(5)] * 2
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(require):
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(require, tmp_path, monkeypatch):
     require(find_spec("distributed"), "the cluster extra is not installed")
     from distributed import LocalCluster
 
@@ -52,6 +58,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(require):
                 if len(results) == 2:
                     assert process in first_workers
                     psutil.Process(process).kill()
+            remote = comparison(scheduler=address)
+    monkeypatch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path))
+    pd.testing.assert_frame_equal(remote, comparison(jobs=1), check_exact=True)
     assert os.getpid() not in {process for _, (process, _) in results}
     assert in_order(results) == in_order(workers.run_all(jobs, title="Fits", workers=1, scheduler=None))
 

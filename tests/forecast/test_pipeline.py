@@ -42,6 +42,11 @@ def test_an_asset_scores_the_same_alone_in_a_batch_and_in_the_table(default):
     np.testing.assert_allclose(alone[PROBABILITIES], batch.iloc[[3]][PROBABILITIES], atol=2e-6)
 
 
+def test_a_forecast_does_not_depend_on_which_phases_are_asked_for(default):
+    expected = default.forecast().query("phase == 'I'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(study(phases="I").forecast(), expected)
+
+
 def test_an_unseen_company_and_indication_fall_back_and_say_so(default):
     assets = pd.DataFrame({"company": "New", "indication": "Novel", "area": ["Haematology", "Neurology"], "phase": 2})
     found, decided = default.forecast(assets), SIMULATION.table.decided("II")

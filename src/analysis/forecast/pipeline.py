@@ -46,8 +46,7 @@ class Pipeline:
         rows = self.table.ongoing()
         rows = rows[rows["phase"].isin(self.settings.phases)].reset_index(drop=True)
         if rows.empty:
-            phases = " or ".join(self.settings.phases)
-            raise UnsupportedError(f"No project is on-going in phase {phases}, so there is nothing to forecast.")
+            raise UnsupportedError("No project is on-going in the chosen phases, so there is nothing to forecast.")
         return rows
 
     @cached_property
@@ -144,7 +143,10 @@ class Pipeline:
 
     @cached_property
     def _forecast(self) -> pd.DataFrame:
-        key = self.experiment.key(Pipeline._probabilities, Options.of(self.settings), self.settings.review_success)
+        settings = self.settings
+        key = self.experiment.key(
+            Pipeline._probabilities, Options.of(settings), settings.phases, settings.review_success
+        )
 
         def compute() -> pd.DataFrame:
             return self._probabilities(self.rows, self.outlook, self._paper_success)

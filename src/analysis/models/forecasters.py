@@ -29,9 +29,8 @@ Method = Literal["phasebook", "paper"]
 
 @dataclass(frozen=True)
 class Options:
-    """All that a fit depends on, beside the table."""
+    """All that a fit depends on, beside the table. Every phase is fitted, as an approval needs the later ones too."""
 
-    phases: tuple[str, ...]
     keep: tuple[str, ...]
     drop: tuple[str, ...]
     unphased_stops: cohorts.UnphasedStops
@@ -40,7 +39,7 @@ class Options:
 
     @classmethod
     def of(cls, s: Settings) -> Self:
-        return cls(s.phases, s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed)
+        return cls(s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed)
 
     def bart(self, *purpose: str) -> BartClassifier:
         return BartClassifier(engine=self.engine, random_state=seed_for(self.seed, *purpose), **INFERENCE)
@@ -53,7 +52,7 @@ class Forecaster(ABC):
         training_rows: The decided rows that it learned from, as the model saw them, with `passed`.
         training_inputs: Their features, under the same index.
         phases: The phases that it can forecast. Rows of any other get NaN.
-        skipped: For each phase that was asked for but is too thin, the reason.
+        skipped: For each phase that is too thin, the reason.
         conditional: Whether a probability is that of passing given a decision within about `window` years, and not
             that of passing in the end.
         window: The years for which training rows were followed; NaN where that has no meaning.
@@ -68,9 +67,9 @@ class Forecaster(ABC):
     def __init__(self, experiment: Experiment, options: Options) -> None:
         self.day = cohorts.last_day(experiment.table)
         self._prepare(experiment.table, options)
-        reasons = {phase: too_few(self._labelled(phase)) for phase in options.phases}
+        reasons = {phase: too_few(self._labelled(phase)) for phase in schema.PHASES}
         self.skipped = {p: f"Phase {p} has too few outcomes to learn from: {r}." for p, r in reasons.items() if r}
-        self.phases = tuple(phase for phase in options.phases if phase not in self.skipped)
+        self.phases = tuple(phase for phase in schema.PHASES if phase not in self.skipped)
         if not self.phases:
             raise UnsupportedError(" ".join(self.skipped.values()))
         jobs = [self._job(experiment.table, phase, options) for phase in self.phases]

@@ -121,7 +121,7 @@ def forward_test(experiment: Experiment) -> ForwardTest:
     if rows["passed"].isna().all():
         raise cohorts.no_outcomes()
     forecasts, notes = experiment.cache.fetch(
-        experiment.key(_forecast, Options.of(settings), cutoff),
+        experiment.key(_forecast, Options.of(settings), settings.phases, cutoff),
         lambda: _forecast(_frozen(experiment, cutoff), rows.index, (end - cutoff) / cohorts.YEAR),
     )
     if forecasts.loc[rows["passed"].notna(), list(METHODS)].isna().all(axis=None):
@@ -168,7 +168,9 @@ def _forecast(frozen: Experiment, index: pd.Index, years: float) -> tuple[pd.Dat
         except UnsupportedError as error:
             notes.append(f"{method}: {error}")
             continue
-        notes += [f"{method}: {reason}" for reason in forecaster.skipped.values()]
+        notes += [
+            f"{method}: {reason}" for phase, reason in forecaster.skipped.items() if phase in frozen.settings.phases
+        ]
         for start in range(0, len(rows), _BLOCK):
             block = rows.iloc[start : start + _BLOCK]
             forecasts.loc[block.index, method] = forecaster.draws(block, within=years).mean(axis=0)

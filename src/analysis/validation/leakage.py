@@ -114,8 +114,8 @@ class Ladder:
 def paper_method_accuracy(experiment: Experiment) -> pd.DataFrame:
     """How BART does after 5NN imputation, as the paper's forecast uses it: `phase`, `validation`, `auc`, `bacc`.
 
-    `random` is the paper's own validation. `grouped` is nearer to what a forecast faces: no late features, and whole
-    molecules held out where the table has them.
+    `random` is the paper's own validation. `grouped` is nearer to what a forecast faces: no late features, no
+    telling blanks, and whole molecules held out where the table has them.
     """
     comparison = Comparison(experiment)
     protocols = {"random": comparison.protocol, "grouped": _like_a_forecast(comparison.protocol, experiment.table)}
@@ -129,7 +129,7 @@ def paper_method_accuracy(experiment: Experiment) -> pd.DataFrame:
 
 
 def _like_a_forecast(protocol: Protocol, table: ProjectTable) -> Protocol:
-    return replace(protocol, late_features=False, group_by=table.grouping or protocol.group_by)
+    return replace(protocol, late_features=False, blanks="neutralised", group_by=table.grouping or protocol.group_by)
 
 
 def _aucs(results: Results) -> pd.DataFrame:

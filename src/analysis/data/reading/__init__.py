@@ -33,7 +33,8 @@ def table_of(sheet: Sheet, name: str, settings: Settings) -> ProjectTable:
     source = Source(
         name,
         settings.phase3_ends_at,
-        simulated="molecule" in sheet.rows and bool(sheet.rows["molecule"].str.startswith(MOLECULE_PREFIX).all()),
+        simulated="molecule" in sheet.rows
+        and bool(sheet.rows["molecule"].dropna().str.startswith(MOLECULE_PREFIX).all()),
         labels={c.name: c.header for c in sheet.columns.itertuples() if not (c.header.islower() or c.header.isupper())},
     )
     known_at = pd.Timestamp(settings.known_at) if settings.known_at else _last_event(sheet.rows)
