@@ -68,14 +68,7 @@ with page.optional():
 with page.optional():
     gaps = comparison.models.differences()
     if len(gaps):
-        ties = gaps[gaps["high"] >= 0].groupby("phase")["model"].agg(list)
-        for phase, best in gaps.groupby("phase")["reference"].first().items():
-            page.say(
-                "In phase {phase}, {best} leads. Within noise of it: {ties}.",
-                phase=phase,
-                best=best,
-                ties=ties.get(phase, "no other learner") if study.settings.repeats > 1 else "unknown, with one split",
-            )
+        page.say("{ties}", ties=verdicts.ties(gaps))
         page.figure(
             "differences",
             charts.dots(gaps, "model", "mean", "AUC minus that of the phase's best learner", rule=0),
@@ -139,7 +132,7 @@ with page.optional():
 # ## The ensemble, and the price of a fit
 #
 # The ensemble averages the three learners that did best on the training folds. Its weights come from training rows that
-# its members have not seen.
+# its members have not seen, after a fit on up to 5,000 others.
 
 # %%
 with page.optional():

@@ -48,6 +48,19 @@ def best_in_class(ranking: pd.DataFrame) -> Markup:
     return sentence + " " + inline(template, place=place, n=len(ranked), gap=gap)
 
 
+def ties(gaps: pd.DataFrame) -> Markup:
+    """Each phase's best learner, and those whose paired interval reaches it."""
+    sentences = []
+    for (phase, best), part in gaps.groupby(["phase", "reference"]):
+        level = part.loc[part["high"] >= 0, "model"].tolist()
+        rest = "{level} cannot be told from it" if level else "it is clearly ahead of all others"
+        rest = "one split cannot show by how much" if part["high"].isna().all() else rest
+        sentences.append(
+            inline("In phase {phase}, **{best}** leads, and " + rest + ".", phase=phase, best=best, level=level)
+        )
+    return _bullets(sentences)
+
+
 def foresight(steps: pd.DataFrame, paper_step: str) -> Markup:
     """What is left of BART's AUC under the paper's protocol at the strictest step that the table allows."""
     aucs = steps.query("model == 'BART'").pivot_table("auc", "step", "phase", sort=False)

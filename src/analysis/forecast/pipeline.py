@@ -143,10 +143,8 @@ class Pipeline:
 
     @cached_property
     def _forecast(self) -> pd.DataFrame:
-        settings = self.settings
-        key = self.experiment.key(
-            Pipeline._probabilities, Options.of(settings), settings.phases, settings.review_success
-        )
+        inputs = Options.of(self.settings), self.settings.phases, self.settings.review_success
+        key = self.experiment.key(Pipeline._probabilities, *inputs)
 
         def compute() -> pd.DataFrame:
             return self._probabilities(self.rows, self.outlook, self._paper_success)

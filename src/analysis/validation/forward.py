@@ -168,9 +168,7 @@ def _forecast(frozen: Experiment, index: pd.Index, years: float) -> tuple[pd.Dat
         except UnsupportedError as error:
             notes.append(f"{method}: {error}")
             continue
-        notes += [
-            f"{method}: {reason}" for phase, reason in forecaster.skipped.items() if phase in frozen.settings.phases
-        ]
+        notes += [f"{method}: {why}" for phase, why in forecaster.skipped.items() if phase in frozen.settings.phases]
         for start in range(0, len(rows), _BLOCK):
             block = rows.iloc[start : start + _BLOCK]
             forecasts.loc[block.index, method] = forecaster.draws(block, within=years).mean(axis=0)

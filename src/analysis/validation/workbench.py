@@ -19,6 +19,7 @@ from analysis.validation.splits import INNER_SHARE, Sides, Split, draw
 
 OWN, NEIGHBOURS, COMPLETE = "own handling", "5NN", "complete case"
 NO_SELECTOR = "none"
+MAX_BLEND_ROWS = 5_000  # that the ensemble's members are fitted on once more, to be weighed
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,9 @@ class Workbench:
             stratify=self.passed,
             random_state=self.split.seed("blend"),
         )
-        inputs = [self.fit(m, seen).predict_proba(self.matrices(m)[0][held])[:, 1] for m in recipe.members]
+        inputs = [
+            self.fit(m, seen[:MAX_BLEND_ROWS]).predict_proba(self.matrices(m)[0][held])[:, 1] for m in recipe.members
+        ]
         blend = recipe.learner.build("", 0).fit(np.column_stack(inputs), self.passed[held])
         self.weights[recipe] = blend.weights_
         return blend

@@ -33,8 +33,7 @@ def table_of(sheet: Sheet, name: str, settings: Settings) -> ProjectTable:
     source = Source(
         name,
         settings.phase3_ends_at,
-        simulated="molecule" in sheet.rows
-        and bool(sheet.rows["molecule"].dropna().str.startswith(MOLECULE_PREFIX).all()),
+        simulated=_is_simulated(sheet.rows),
         labels={c.name: c.header for c in sheet.columns.itertuples() if not (c.header.islower() or c.header.isupper())},
     )
     known_at = pd.Timestamp(settings.known_at) if settings.known_at else _last_event(sheet.rows)
@@ -63,6 +62,10 @@ def read_assets(source: Path | pd.DataFrame, settings: Settings, like: ProjectTa
         warnings.warn(f"{name_of(source)}: {note}.", InputWarning, stacklevel=2)
     rows = rows.loc[sheet.listed.loc[running, "project_id"]].reset_index(drop=True)
     return _with_parents(rows.reindex(columns=like.rows.columns).astype(like.rows.dtypes), like.rows)
+
+
+def _is_simulated(rows: pd.DataFrame) -> bool:
+    return "molecule" in rows and bool(rows["molecule"].dropna().str.startswith(MOLECULE_PREFIX).all())
 
 
 def _last_event(rows: pd.DataFrame) -> pd.Timestamp | None:
