@@ -13,6 +13,7 @@ from analysis.models.durations import Durations
 from analysis.models.linear_score import fit_linear_score
 
 N_STAND_INS = 8
+MAX_LEVEL_ROWS = 8_000  # set the level of the correction for censoring well enough, in bounded memory
 TINY = 1e-6  # keeps log-odds finite
 
 
@@ -90,9 +91,10 @@ class TimedModel:
         seed = int(bart.random_state)  # type: ignore[arg-type]
         self.durations = Durations.fit(spells["years"], spells["passed"], bart.n_chains * bart.n_draws, seed)
         self.typical_age = features[YEARS_IN_PHASE].median()
-        selection = self._evidence(features, rows["window"].to_numpy())
+        some = slice(None, None, -(-len(rows) // MAX_LEVEL_ROWS))
+        selection = self._evidence(features.iloc[some], rows["window"].to_numpy()[some])
         typical = selection.mean(axis=0)
-        selected = self.cohort.log_odds(features).mean(axis=0) + typical
+        selected = self.cohort.log_odds(features.iloc[some]).mean(axis=0) + typical
         level = optimize.brentq(lambda shift: special.expit(selected + shift).mean() - passed.mean(), -50, 50)
         self.level = level - (selection - typical).mean(axis=1, keepdims=True)  # [n_draws, 1]
 
