@@ -50,7 +50,3 @@ class Experiment:
             position = missing[finished]
             results[position] = self.cache[self.key(function, *calls[position])] = result
         return [results[position] for position in range(len(calls))]
-
-    def call[T](self, function: Callable[..., T], *arguments: object, title: str) -> T:
-        """`function(table, *arguments)`, from the cache or else computed."""
-        return self.map(function, [arguments], title)[0]

@@ -13,7 +13,6 @@ STAGES = (PRECLINICAL, *PHASES, FILED, APPROVED)
 ONGOING, FAILED, SUCCEEDED = "ongoing", "failed", "succeeded"
 STATUSES = (SUCCEEDED, FAILED, ONGOING)
 
-REQUIRED = ("indication", "phase", "status")
 IDENTITY = ("project_id", "molecule")
 CATEGORIES = ("company", "indication", "market", "therapeutic_area", "mechanism", "product_type")
 PHASE_STARTS = {"I": "phase1_start", "II": "phase2_start", "III": "phase3_start"}

@@ -53,16 +53,11 @@ class Forecaster(ABC):
         training_inputs: Their features, under the same index.
         phases: The phases that it can forecast. Rows of any other get NaN.
         skipped: For each phase that is too thin, the reason.
-        conditional: Whether a probability is that of passing given a decision within about `window` years, and not
-            that of passing in the end.
-        window: The years for which training rows were followed; NaN where that has no meaning.
     """
 
     method: ClassVar[Method]
     training_rows: pd.DataFrame
     training_inputs: pd.DataFrame
-    conditional = True
-    window = np.nan
 
     def __init__(self, experiment: Experiment, options: Options) -> None:
         self.day = cohorts.last_day(experiment.table)
@@ -85,7 +80,7 @@ class Forecaster(ABC):
     def draws_from(self, inputs: pd.DataFrame, phase: str, within: float = np.inf) -> NDArray:
         """Draws of the probability of passing `phase` for these features, as `[n_draws, n_rows]`.
 
-        Unless the forecaster is conditional anyway, `within` asks for it given a decision within so many years.
+        Where durations are modelled, `within` asks for it given a decision within so many years.
         """
         if phase not in self.phases or not len(inputs):
             return np.full((self.n_draws, len(inputs)), np.nan)
@@ -151,14 +146,12 @@ class CohortForecaster(Forecaster):
         self.design, self.training_rows, self.training_inputs = describe_cohorts(
             table, list(excluded), options.unphased_stops, seed_for(options.seed, "hot deck")
         )
-        self.conditional = not is_dated(table)
-        self.window = self.training_rows["window"].mean() if self.conditional else np.nan
 
     def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], PhaseModel]:
         rows = self._labelled(phase)
         rows = rows.assign(group=group_keys(rows, table.grouping or "project_id"))
         features, bart = self.training_inputs.loc[rows.index], options.bart(self.method, phase)
-        if self.conditional:
+        if not is_dated(table):
             return partial(CohortModel, features, rows["passed"].to_numpy(), rows["group"], bart)
         return partial(TimedModel, features, rows[["passed", "window", "group"]], cohorts.spells(table, phase), bart)
 
