@@ -43,7 +43,7 @@ def commands(data, paper):
     python = f"from analysis import Study; Study(data={data!r}).performance()"
     return [
         ("`--help`", "book", [PHASEBOOK, "--help"]),
-        *([("`check`", "book", [PHASEBOOK, "check", data])] if data.endswith(".csv") else []),
+        *([("`check`", "book", [PHASEBOOK, "check", "table.csv"])] if data != "pharmaprojects" else []),
         ("`forecast` to CSV, cold", "forecast", [PHASEBOOK, "forecast", *on, "--out", "forecast.csv"]),
         ("`forecast` to CSV, warm", "forecast", [PHASEBOOK, "forecast", *on, "--out", "forecast.csv"]),
         ("`build`, cold", "book", [PHASEBOOK, "build", *on]),
@@ -65,8 +65,8 @@ def main(*tables):
         with tempfile.TemporaryDirectory(
             prefix=table, dir=os.environ.get("KEEP"), delete="KEEP" not in os.environ
         ) as folder:
-            if table.isdecimal():
-                write_table(simulate(seed=1, n_projects=int(table)).projects, Path(folder, "table.csv"))
+            simulation = simulate(seed=1, n_projects=int(table)) if table.isdecimal() else simulate()
+            write_table(simulation.projects, Path(folder, "table.csv"))
             for name, cache, command in commands("table.csv" if table.isdecimal() else table, "paper" in tables):
                 results.setdefault(name, {"": name})[table] = measure(command, Path(folder), cache)
                 print(table, name, results[name][table], file=sys.stderr)
