@@ -52,6 +52,7 @@ class Page:
         self.name = name
         self.study = study
         self._labels: dict[str, str] = {}
+        self._first_searchable: str | None = None
         css = Markup(files(__package__).joinpath("page.css").read_text(encoding="utf-8"))
         html = Markup("<style>{}</style><p>{}</p>").format(css, provenance.banner(study.table, study.settings))
         _show("banner", html, phasebook=provenance.record(study.table, study.settings))
@@ -117,9 +118,11 @@ class Page:
             searchable: Add search, sorting and paging, for a long table.
         """
         legend = self._caption("Table", name, inline(caption, **values), frame if data is None else data)
-        if searchable:
+        # The table library is large, so a page carries it once. Running that cell again must bring it back.
+        if searchable and self._first_searchable in (None, name):
             import itables  # slow to import, and few pages need it
 
+            self._first_searchable = name
             itables.init_notebook_mode(all_interactive=False, connected=False)
         html = (tables.searchable_table if searchable else tables.plain_table)(frame, formats)
         _show("exhibit", _framed(name, legend + _scrolling(html)))

@@ -79,7 +79,7 @@ def _kind(name: str, named: Mapping[str, Cells], settings: Settings, like: pd.Da
         return TEXT
     if name.endswith(schema.DATE_SUFFIX) and name.removesuffix(schema.DATE_SUFFIX) in named:
         return DATE
-    if "date" in name.split("_") or dates.looks_like_dates(cells):
+    if "date" in name.removesuffix("_to_date").split("_") or dates.looks_like_dates(cells):
         return "not used: a date that belongs to no feature"
     return _kind_of_values(cells)
 

@@ -14,6 +14,7 @@ from analysis.data.reading.columns import type_columns
 from analysis.data.reading.grids import Grid, read_grid
 from analysis.data.reading.outcomes import SKIP, read_outcomes
 from analysis.data.reading.vocabulary import WORDS, stage_and_status
+from analysis.data.schema import PHASES
 from analysis.errors import InputError
 from analysis.settings import Settings
 
@@ -100,10 +101,11 @@ def _require_columns(named: dict[str, Cells], columns: list[Cells], needs_status
     """One of the phase and status columns may stand for both, if its cells name both."""
     if "indication" not in named:
         raise headers.missing_column("indication", columns)
-    for position, (column, other) in enumerate([("phase", "status"), ("status", "phase")][: 1 + needs_status]):
-        meanings = map(stage_and_status, named[other].values if other in named else [])
-        if column not in named and not any(meaning and meaning[position] for meaning in meanings):
-            raise headers.missing_column(column, columns)
+    states = [stage_and_status(value) for name in ("phase", "status") if name in named for value in named[name].values]
+    if "phase" not in named and not any(state and state[0] in PHASES for state in states):
+        raise headers.missing_column("phase", columns)
+    if needs_status and "status" not in named and not any(state and state[1] for state in states):
+        raise headers.missing_column("status", columns)
 
 
 def _faults(outcomes: pd.DataFrame, indication: Cells) -> pd.Series:
