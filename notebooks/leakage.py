@@ -76,7 +76,7 @@ with page.optional():
         caption="The same AUCs and intervals, as numbers.",
     )
     for step, note in steps.query("note != ''").groupby("step", sort=False)["note"].first().items():
-        page.note("**Not taken: {step}.** {note}", step=step, note=note)
+        page.notes([f"Not taken: {step}. {note}"])
 
 # %%
 with page.optional():

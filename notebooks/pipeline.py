@@ -191,6 +191,8 @@ with page.optional():
             alt="A grid of forecast success rates by area and {kind}, for each phase.",
             kind=study.table.label(kind).lower(),
         )
+    else:
+        page.notes(["The grid needs both a `therapeutic_area` and a `product_type` column."])
     for column in pipeline.segment_columns:
         alone = pipeline.segments(column).sort_values(column, kind="stable")
         alone = alone.assign(solid=alone["rate"].mask(alone["thin"]), few=alone["rate"].where(alone["thin"]))

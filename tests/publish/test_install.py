@@ -71,7 +71,7 @@ def test_the_wheel_builds_a_book_that_explains_what_its_table_lacks(checkout, tm
     assert "warned" not in done.stderr, done.stderr
     assert "From the wheel" in pages["glossary"]
     assert "Phase III is too small" in pages["models"]
-    assert "needs a `molecule` or a `mechanism`".replace("`", "") in pages["leakage"].replace("`", "")
+    assert "needs a <code>molecule</code> or a <code>mechanism</code>" in pages["leakage"]
     assert "not tested forward" in pages["index"]
     assert "Simulated data" not in pages["index"]
 

@@ -27,6 +27,7 @@ def forecast(settings: Settings, assets: Path | None, out: Path) -> None:
         raise InputError(f"{out} is one of the files to be read. Give --out another name.")
     arguments.require_cluster(settings)
 
+    from analysis.forecast.about import SIMULATED
     from analysis.study import Study
 
     terminal = Terminal()
@@ -35,5 +36,7 @@ def forecast(settings: Settings, assets: Path | None, out: Path) -> None:
         tables = study.workbook(assets) if out.suffix.lower() == ".xlsx" else study.forecast(assets)
     for warning in caught:
         terminal.tell(f"Warning: {warning.message}")
+    if study.table.source.simulated:
+        terminal.tell(SIMULATED)
     write_table(tables, out)
     print(f"Wrote the forecasts to {out}.")

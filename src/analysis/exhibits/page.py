@@ -25,7 +25,7 @@ from analysis.data.export import write_table
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, UnsupportedError
 from analysis.exhibits import provenance, style, tables
-from analysis.exhibits.text import block, inline
+from analysis.exhibits.text import block, inline, message
 from analysis.settings import Settings
 
 _PIXELS_PER_INCH = 96
@@ -72,7 +72,7 @@ class Page:
     def notes(self, sentences: Iterable[str]) -> None:
         """Show each of these sentences, as it is, as a caveat."""
         for sentence in sentences:
-            self.note("{sentence}", sentence=sentence)
+            self.note("{sentence}", sentence=message(sentence))
 
     @contextmanager
     def optional(self) -> Iterator[None]:
@@ -80,7 +80,7 @@ class Page:
         try:
             yield
         except UnsupportedError as error:
-            self.note("**Not available for this table.** {reason}", reason=str(error))
+            self.note("**Not available for this table.** {reason}", reason=message(str(error)))
 
     def figure(
         self, name: str, figure: Figure, /, *, data: pd.DataFrame, caption: str, alt: str, **values: Any

@@ -40,6 +40,15 @@ def inline(template: str, /, **values: Any) -> Markup:
     return _Template(_MARKDOWN.renderInline).fill(template, values)
 
 
+def message(text: str) -> Markup:
+    """One of Phasebook's own messages, with its `names` set as code and all else as typed.
+
+    >>> message("Needs `molecule`, not <b>")
+    Markup('Needs <code>molecule</code>, not &lt;b&gt;')
+    """
+    return Markup(re.sub(r"`(\w+)`", r"<code>\1</code>", str(escape(text))))
+
+
 def block(template: str, /, **values: Any) -> Markup:
     """Paragraphs, lists and headings as HTML."""
     return _Template(_MARKDOWN.render).fill(template, values)
