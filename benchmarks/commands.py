@@ -1,7 +1,7 @@
 """Wall time and peak memory of what users call, cold and warm.
 
-Run: python -m benchmarks.commands 1000 simulated 88000 pharmaprojects [paper]
-A number is a simulated table of that size, read from a CSV file. With `paper`, only that preset's build is timed.
+Run: python -m benchmarks.commands 1000 simulated 88000 pharmaprojects [-- OPTIONS]
+A number is a simulated table of that size, read from a CSV file. With options, only a cold build with them is timed.
 """
 
 import os
@@ -35,11 +35,11 @@ def measure(command, folder, cache):
                 return f"{time.perf_counter() - started:,.1f} s, {peak / 2**20:,.0f} MB"
 
 
-def commands(data, paper):
+def commands(data, options):
     """Each line's name, its cache and its command, in the order in which they must run."""
     on = ["--data", data]
-    if paper:
-        return [("`build --preset paper`, cold", "paper", [PHASEBOOK, "build", *on, "--preset", "paper"])]
+    if options:
+        return [(f"`build {options}`, cold", "book", [PHASEBOOK, "build", *on, *options.split()])]
     python = f"from analysis import Study; Study(data={data!r}).performance()"
     return [
         ("`--help`", "book", [PHASEBOOK, "--help"]),
@@ -58,20 +58,21 @@ def commands(data, paper):
     ]
 
 
-def main(*tables):
+def main(tables, options):
     """Each table works in a folder of its own, under `KEEP` if that names one."""
     results = {}
-    for table in (name for name in tables if name != "paper"):
+    for table in tables:
         with tempfile.TemporaryDirectory(
             prefix=table, dir=os.environ.get("KEEP"), delete="KEEP" not in os.environ
         ) as folder:
             simulation = simulate(seed=1, n_projects=int(table)) if table.isdecimal() else simulate()
             write_table(simulation.projects, Path(folder, "table.csv"))
-            for name, cache, command in commands("table.csv" if table.isdecimal() else table, "paper" in tables):
+            for name, cache, command in commands("table.csv" if table.isdecimal() else table, options):
                 results.setdefault(name, {"": name})[table] = measure(command, Path(folder), cache)
                 print(table, name, results[name][table], file=sys.stderr)
     show(results.values())
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    names, _, rest = " ".join(sys.argv[1:]).partition(" -- ")
+    main(names.split(), rest)
