@@ -44,8 +44,9 @@ def best_in_class(ranking: pd.DataFrame) -> Markup:
     if "BART" not in ranked.index[1:]:
         return sentence
     place, gap = ranked.index.get_loc("BART") + 1, ranked["mean"].iloc[0] - ranked.loc["BART", "mean"]
-    template = " BART, the paper's winner, loses here: it is number {place} of {n}, {gap:.3f} behind on average."
-    return sentence + " " + inline(template, place=place, n=len(ranked), gap=gap)
+    shown = f"{gap:.3f}" if gap >= 0.001 else "under 0.001"
+    template = "BART, the paper's winner, loses here: it is number {place} of {n}, {gap} behind on average."
+    return sentence + " " + inline(template, place=place, n=len(ranked), gap=shown)
 
 
 def ties(gaps: pd.DataFrame) -> Markup:
