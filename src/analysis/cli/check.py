@@ -47,12 +47,13 @@ def check(settings: Settings, write: Path | None) -> None:
         "Suspect columns, kept out of every model unless named in keep_columns": _table(suspects),
         "Chapters": _table(_chapters(table)),
     }
+    if write:  # first, as a pager that is closed early ends the printing
+        write.write_text(_study_file(settings, sheet), encoding="utf-8")
     console = Console(markup=False, emoji=False, highlight=False, width=None if Console().is_terminal else 160)
     for title, content in sections.items():
         console.print(title, style="bold")
         console.print(content, "")
     if write:
-        write.write_text(_study_file(settings, sheet), encoding="utf-8")
         print(f"Wrote {write}. Edit it, then run `phasebook build -f {write}`.")
 
 
