@@ -2,6 +2,7 @@
 
 import sys
 import uuid
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,6 +20,9 @@ type Listener = Callable[[str, int, int], None]  # told a title, the jobs done a
 PROGRESS = "phasebook_progress"  # the metadata that marks a notebook output as a progress report
 _CONNECT_SECONDS = 10
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+# joblib replaces a worker that has grown by 300 MB, as any does on a large table. No job is lost by that.
+warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor", UserWarning)
 
 
 @contextmanager
