@@ -1,6 +1,6 @@
 """Candidate forecasters for the public data, cross-validated on the 2013 cohort as it had turned out by 2018.
 
-Nothing after 2018 is read. Run: python benchmarks/forward_design.py
+Nothing after 2018 is read. Run: python -m benchmarks.forward_design
 """
 
 import numpy as np
