@@ -15,6 +15,7 @@ models = None
 from analysis import Study
 from analysis.exhibits import plots, verdicts
 from analysis.exhibits.page import Page
+from analysis.forecast.about import CONDITIONAL
 from analysis.validation.leakage import PAPER
 
 study = Study.from_parameters(globals())
@@ -37,6 +38,8 @@ with page.optional():
         outlook=verdicts.pipeline_yield(pipeline.rates(), pipeline.approvals()),
         trust=verdicts.trust(pipeline.accuracy.quoted(list(pipeline.methods))),
     )
+    if pipeline.accuracy.is_conditional:
+        page.notes([CONDITIONAL])
 with page.optional():
     steps = study.leakage()
     page.figure(
