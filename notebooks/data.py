@@ -36,8 +36,9 @@ page.notes(study.comparison.thin_phases.values())
 # %% [markdown]
 # ## From a project's state to its labels
 #
-# A project is one molecule developed for one indication. A project that went beyond a phase has passed it, and one that
-# was abandoned in a phase has failed it. One that is still running has no label yet: it is what we want to forecast.
+# A project is one molecule, or in the public data one target, developed for one indication. A project that went beyond
+# a phase has passed it, and one that was abandoned in a phase has failed it. One that is still running has no label
+# yet: it is what we want to forecast.
 
 # %%
 grid = audit.label_grid()

@@ -18,6 +18,7 @@ show_projects = None
 from analysis import Study
 from analysis.exhibits import charts, layouts, plots, verdicts
 from analysis.exhibits.page import Page
+from analysis.forecast.about import CONDITIONAL
 
 study = Study.from_parameters(globals())
 page = Page("portfolio", study)
@@ -40,6 +41,8 @@ with page.optional():
         trust=verdicts.trust(study.pipeline.accuracy.quoted(sorted(set(holdings.rows["phase"])))),
         **last,
     )
+    if study.pipeline.accuracy.is_conditional:
+        page.notes([CONDITIONAL])
 
 # %% [markdown]
 # ## Every on-going project
@@ -193,8 +196,8 @@ with page.optional():
         layouts.named(plan.by_phase(), headers),
         data=plan.by_phase(),
         formats=",.1f",
-        caption="The plan by phase, in expectation. {proof} Projects that took a typical cost or value for want of "
-        "their own: {guessed:,}.",
+        caption="The plan by phase, in expectation. {proof} Projects with a blank in a cost or value column, which "
+        "took a typical figure: {guessed:,}.",
         proof=f"Another plan could gain at most {plan.shortfall:.2g} more."
         if plan.shortfall
         else "It is proved to be the best.",

@@ -119,7 +119,5 @@ def what_if(options: pd.DataFrame) -> pd.DataFrame:
 
 def facts(rows: pd.DataFrame) -> list[str]:
     """Each `label` with its `value`, where it has one."""
-    return [
-        label if is_missing(value) else f"{label}: {spell(value)}"
-        for label, value in rows[["label", "value"]].to_numpy()
-    ]
+    values = [round(value, 3) if isinstance(value, float) else value for value in rows["value"]]
+    return [label if is_missing(v) else f"{label}: {spell(v)}" for label, v in zip(rows["label"], values, strict=True)]

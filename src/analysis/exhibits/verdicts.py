@@ -125,7 +125,9 @@ def forward(differences: pd.DataFrame) -> Markup:
 def robustness(overview: pd.DataFrame) -> Markup:
     """How the best learner's AUC moves under each check, and whether it keeps its lead."""
     main, *checks = overview.itertuples()
-    opening = inline("On random splits, **{m.model} leads with a mean AUC of {m.auc:.2f}**.", m=main)
+    opening = inline(
+        "On random splits, **{m.model} leads the single learners**, with a mean AUC of {m.auc:.2f}.", m=main
+    )
     template = "{c.check} it has **{c.auc:.2f}**, {c.change:+.2f} from random splits of the same phases. {lead}"
     items = [
         inline(
