@@ -29,9 +29,10 @@ class Experiment:
         """The cache key of `function(table, *arguments)`."""
         return self.table.fingerprint, function.__module__, function.__qualname__, arguments
 
-    def run(self, jobs: Sequence[Callable[[], Any]], title: str) -> Iterator[tuple[int, Any]]:
+    def run(self, jobs: Sequence[Callable[[], Any]], title: str, threaded: bool = False) -> Iterator[tuple[int, Any]]:
         """Yield each job's position and result as it finishes."""
-        return run_all(jobs, title=title, workers=self.settings.jobs, scheduler=self.settings.scheduler)
+        workers, scheduler = self.settings.jobs, self.settings.scheduler
+        return run_all(jobs, title=title, workers=workers, scheduler=scheduler, threaded=threaded)
 
     def map[T](self, function: Callable[..., T], calls: Sequence[tuple[object, ...]], title: str) -> list[T]:
         """`function(table, *arguments)` for each tuple in `calls`, from the cache or else computed in parallel.

@@ -36,24 +36,30 @@ def reporting_to(listener: Listener) -> Iterator[None]:
 
 
 def run_all(
-    jobs: Sequence[Callable[[], Any]], *, title: str, workers: int | None, scheduler: str | None
+    jobs: Sequence[Callable[[], Any]], *, title: str, workers: int | None, scheduler: str | None, threaded: bool = False
 ) -> Iterator[tuple[int, Any]]:
-    """Yield each job's position and result as it finishes."""
+    """Yield each job's position and result as it finishes.
+
+    A few long jobs would leave cores idle. If they are `threaded`, as BART's chains can be, they run in turn in this
+    process, each on all the workers' cores.
+    """
     if not jobs:
         return
     report = _listener.get() or _notebook_listener()
     report(title, 0, len(jobs))
-    parallel = _on_cluster(scheduler) if scheduler else _on_cores(1 if len(jobs) == 1 else workers or -1)
-    results = parallel(joblib.delayed(_run)(position, job) for position, job in enumerate(jobs))
+    cores = workers or -1
+    threads = cores if threaded and not scheduler else 1
+    parallel = _on_cluster(scheduler) if scheduler else _on_cores(1 if threaded or len(jobs) == 1 else cores)
+    results = parallel(joblib.delayed(_run)(position, job, threads) for position, job in enumerate(jobs))
     for done, result in enumerate(results, start=1):
         report(title, done, len(jobs))
         yield result
 
 
-def _run(position: int, job: Callable[[], Any]) -> tuple[int, Any]:
-    # One thread a job: workers do not fight over cores, and sums come out the same wherever the job runs.
+def _run(position: int, job: Callable[[], Any], threads: int) -> tuple[int, Any]:
+    # One thread for linear algebra: workers do not fight over cores, and sums come out the same wherever the job runs.
     # Left alone, Dask would also spread each forest inside a job over the cluster.
-    with threadpool_limits(1), joblib.parallel_config(backend="threading"):
+    with threadpool_limits(1), joblib.parallel_config(backend="threading", n_jobs=threads):
         return position, job()
 
 

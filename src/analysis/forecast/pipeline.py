@@ -1,5 +1,6 @@
 """A forecast for every on-going project, and what those forecasts add up to."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +24,16 @@ from analysis.models.forecasters import Options
 
 DESCRIPTORS = ("molecule", "company", "indication", "therapeutic_area", "mechanism", *segments.KINDS)
 DECIMALS = 6  # beyond any meaning, and short of the last digits, which depend on the order of a sum
+
+
+@dataclass(frozen=True)
+class _Digest:
+    """What most results need of the draws, which are too large to cache. Rates are draws of each phase's mean."""
+
+    probabilities: pd.DataFrame
+    rates: dict[str, NDArray]
+    paper_rates: dict[str, NDArray]
+    approvals: dict[str, float]
 
 
 class Pipeline:
@@ -88,7 +99,7 @@ class Pipeline:
         """
         benchmark = self._forecast.groupby("phase")["p_benchmark"].mean()
         n = self.rows["phase"].value_counts()
-        ours, paper = self._rate_draws(self.outlook.success), self._rate_draws(self._paper_success)
+        ours, paper = dict(self._digest.rates), dict(self._digest.paper_rates)
         if len(ours) == len(PHASES):
             for rates in (ours, paper):
                 rates[OVERALL] = np.prod(list(rates.values()), axis=0)
@@ -105,14 +116,15 @@ class Pipeline:
 
     def approvals(self) -> dict[str, float]:
         """How many of the on-going projects will be approved: `expected`, with 95% bounds that include their luck."""
-        return total_approvals(self.outlook.approval, np.random.default_rng(seed_for(self.settings.seed, "approvals")))
+        return dict(self._digest.approvals)
 
     def uplifts(self) -> pd.DataFrame:
         """By how many `points` projects with each yes/no `attribute` are forecast above their phase, by `method`."""
         held = segments.attributes(self.table, self.rows, self.settings)
+        by_method = {"paper": self._paper_success} | {self.method: self.outlook.success}
         found = pd.concat(
             segments.uplifts(held, self.rows["phase"], draws).assign(method=method)
-            for method, draws in self._by_method.items()
+            for method, draws in by_method.items()
         )
         labels = {name: segments.attribute_label(self.table, name) for name in held}
         found = found.sort_values("attribute", key=lambda names: names.map(list(held).index), kind="stable")
@@ -131,7 +143,7 @@ class Pipeline:
 
     def cost_effects(self) -> pd.DataFrame:
         """Approvals and the cost of a launch under each method's rates. An empty phase keeps the literature's."""
-        rates = {method: self._rate_draws(draws) for method, draws in self._by_method.items()}
+        rates = {"paper": self._digest.paper_rates} | {self.method: self._digest.rates}
         return costs.cost_effects(self.settings, rates, self.table.source.phase3_ends_at)
 
     def workbook(self, assets: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
@@ -143,21 +155,24 @@ class Pipeline:
 
     @cached_property
     def _forecast(self) -> pd.DataFrame:
+        return self._describe(self.rows, self._digest.probabilities)
+
+    @cached_property
+    def _digest(self) -> _Digest:
         inputs = Options.of(self.settings), self.settings.phases, self.settings.review_success
-        key = self.experiment.key(Pipeline._probabilities, *inputs)
+        return self.experiment.cache.fetch(self.experiment.key(Pipeline._digest_draws, *inputs), self._digest_draws)
 
-        def compute() -> pd.DataFrame:
-            return self._probabilities(self.rows, self.outlook, self._paper_success)
-
-        return self._describe(self.rows, self.experiment.cache.fetch(key, compute))
+    def _digest_draws(self) -> _Digest:
+        return _Digest(
+            self._probabilities(self.rows, self.outlook, self._paper_success),
+            self._rate_draws(self.outlook.success),
+            self._rate_draws(self._paper_success),
+            total_approvals(self.outlook.approval, np.random.default_rng(seed_for(self.settings.seed, "approvals"))),
+        )
 
     @cached_property
     def _paper_success(self) -> NDArray:
         return self._paper_draws(self.rows, self.outlook)
-
-    @property
-    def _by_method(self) -> dict[str, NDArray]:
-        return {"paper": self._paper_success} | {self.method: self.outlook.success}
 
     def _paper_draws(self, rows: pd.DataFrame, outlook: Outlook) -> NDArray:
         return self.paper.success(rows) if "phasebook" in self.scorer.bases.values() else outlook.success

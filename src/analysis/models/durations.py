@@ -56,13 +56,15 @@ class Durations:
 
         The result is `[n_draws, n_rows]`.
         """
-        start = np.minimum(np.asarray(years, dtype=float), self.oldest)
+        spans = np.broadcast_arrays(np.minimum(np.asarray(years, dtype=float), self.oldest), np.maximum(within, A_DAY))
+        # Ages are whole days, and all who enter a later phase have the same, so most rows repeat another.
+        (start, window), of_row = np.unique(spans, axis=1, return_inverse=True)
         curves = np.exp(self.parameters[:, 1:, None])
         chances = []
         for scale, shape in (curves[:, :2].swapaxes(0, 1), curves[:, 2:].swapaxes(0, 1)):
-            before, after = (start / scale) ** shape, ((start + np.maximum(within, A_DAY)) / scale) ** shape
+            before, after = (start / scale) ** shape, ((start + window) / scale) ** shape
             chances.append(np.log(-np.expm1(before - after)) - before)
-        return chances[0] - chances[1]
+        return (chances[0] - chances[1])[:, of_row]
 
 
 def _log_likelihood(parameters: NDArray, years: NDArray, passed: NDArray) -> float:

@@ -68,9 +68,8 @@ class Forecaster(ABC):
         if not self.phases:
             raise UnsupportedError(" ".join(self.skipped.values()))
         jobs = [self._job(experiment.table, phase, options) for phase in self.phases]
-        self.models = {
-            self.phases[i]: model for i, model in experiment.run(jobs, f"Fitting the {self.method} forecast")
-        }
+        fitted = experiment.run(jobs, f"Fitting the {self.method} forecast", threaded=options.engine == "numba")
+        self.models = {self.phases[position]: model for position, model in fitted}
         self.n_draws = options.bart().n_chains * options.bart().n_draws
 
     @abstractmethod
