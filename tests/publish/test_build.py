@@ -164,6 +164,14 @@ def test_a_failed_notebook_names_its_cell_and_leaves_the_book_whole(book, tmp_pa
     assert contents(book.out) == before
 
 
+def test_a_table_that_changes_during_a_build_is_never_cached_as_the_old_one(book):
+    old = simulate(n_projects=301).table  # the chapters find one of 300
+    for _ in range(2):
+        book.run_chapters(["one"], old, Settings())
+    assert runs() == ["one", "one"]
+    assert "it used another version of simulated" in html(book, "one")
+
+
 def test_a_killed_build_leaves_the_book_whole_and_the_next_one_right(book, table):
     before = contents(book.out)
     script = f"""

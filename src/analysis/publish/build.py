@@ -1,9 +1,8 @@
 """Run chapters or a fork, and refresh the book."""
 
 import re
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -41,22 +40,19 @@ class Book:
 
     def run_chapters(self, names: list[str], table: ProjectTable, settings: Settings) -> None:
         """Execute those of the chapters whose source, code, data or settings have changed, and compile the book."""
-        folder, cache = self._folder(), Cache()
+        folder, record = self._folder(), provenance.record(table, settings)
         inputs = _inputs(table, settings)
         with folder.locked():
             _claim(folder, names)
             pages = site.kept_pages(folder)
             with Kernel(folder.scratch, self.reporter.advance) as kernel:
                 for number, name in enumerate(names, start=1):
-                    source = self.sources.find(name)
-                    key = ("chapter", name, digest(source), inputs)
                     with self.reporter.step(f"[{number}/{len(names)}] {name}"):
-                        run = partial(kernel.execute, name, notebooks.read(source), notebooks.given(settings))
-                        notebook = cache.fetch(key, run)
-                    pages[name] = self._reported(Executed(name, notebook, [name]))
+                        page = _chapter(kernel, self.sources.find(name), settings, record, inputs)
+                    pages[name] = self._reported(page)
             if not settings.show_projects:
                 pages = self._without_projects(pages)
-            self._publish(folder, pages, provenance.record(table, settings))
+            self._publish(folder, pages, record)
 
     def run_fork(self, source: Path, settings: Settings, own: dict[str, Any]) -> str:
         """Execute a notebook in its own folder, add it to the book, and return its page's name.
@@ -115,11 +111,24 @@ class Book:
             self.reporter.tell(f"Marked as not from the latest run: {', '.join(sorted(stale))}")
 
 
+def _chapter(kernel: Kernel, source: Path, settings: Settings, record: dict[str, Any], inputs: object) -> Executed:
+    """The chapter's page, from the cache or else executed."""
+    name, cache = source.stem, Cache()
+    key = ("chapter", name, digest(source), record, inputs)
+    with suppress(KeyError):
+        return cache[key]
+    page = Executed(name, kernel.execute(name, notebooks.read(source), notebooks.given(settings)), [name])
+    # A chapter reads the table for itself. If the file has changed since the build began, the key is not this page's.
+    if not page.differences(record):
+        cache[key] = page
+    return page
+
+
 def _inputs(table: ProjectTable, settings: Settings) -> tuple[object, ...]:
-    """All that can change a chapter's page, beside its own source."""
+    """All that can change a chapter's page, beside its own source and the run's record."""
     code = sorted(path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     files = [digest(path) for path in [*code, *input_files(settings)]]
-    return provenance.record(table, settings), table.source, files, [version(name) for name in _DRAWING_LIBRARIES]
+    return table.source, files, [version(name) for name in _DRAWING_LIBRARIES]
 
 
 def _claim(folder: OutputFolder, names: list[str]) -> None:
