@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import wraps
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from analysis import Study
 from analysis.cache import Cache
@@ -124,6 +126,21 @@ def test_a_learner_that_fails_on_a_split_is_reported_and_never_averaged():
     assert contest.comparison.models.problems()["message"].tolist() == ["RuntimeError: an odd day"]
     with pytest.raises(InputError, match="must be a scikit-learn classifier"):
         contest.with_learner("Nonsense", object())
+
+
+def test_a_lack_of_memory_stops_the_run_and_leaves_no_trace(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path))
+    with mock.patch.object(DecisionTreeClassifier, "fit", side_effect=MemoryError), pytest.raises(MemoryError):
+        study(models="DT").performance()
+    assert study(models="DT").performance()["failed"].max() == 0
+
+
+def test_choosing_prepares_the_baselines_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path))
+    assert study(models="DT").comparison.chosen()["model"].tolist() == ["DT"]
+    fits = counted(monkeypatch, units, "fit_split")
+    study(models="DT").performance()
+    assert [split.inner for _, split, _ in fits] == [None, None]
 
 
 def test_a_thin_phase_is_explained_while_the_others_run():

@@ -32,6 +32,8 @@ class Comparison:
         self._selections: dict[tuple[Learner, ...], Selection] = {}
         self._results: dict[tuple[object, ...], Results] = {}
         self.learners = [*(known[name] for name in experiment.settings.models), *own]
+        # The baselines cost next to nothing while a split's matrices are at hand, and would otherwise rebuild them.
+        self._entrants = [*self.learners, DISCR, HIST]
 
     @cached_property
     def thin_phases(self) -> dict[str, str]:
@@ -73,8 +75,7 @@ class Comparison:
     def models(self) -> Results:
         """All learners on the random splits."""
         splits = self.splits(self.experiment.settings.repeats)
-        # The baselines cost next to nothing while a split's matrices are at hand, and would otherwise rebuild them.
-        return self.validate([*self.learners, DISCR, HIST], splits, "Validating the learners").only(self.learners)
+        return self.validate(self._entrants, splits, "Validating the learners").only(self.learners)
 
     @cached_property
     def baselines(self) -> Results:
@@ -84,7 +85,8 @@ class Comparison:
 
     def trials(self) -> pd.DataFrame:
         """Every missing-value method, selector and hyperparameter that was tried."""
-        return self.select(self.learners).trials.drop(columns="repeat")
+        trials = self.select(self._entrants).trials
+        return trials[trials["model"] != DISCR.name].drop(columns="repeat").reset_index(drop=True)
 
     def chosen(self) -> pd.DataFrame:
         """What each single learner gets in each phase."""
@@ -99,9 +101,9 @@ class Comparison:
                 "cutoff": choice.cutoff,
                 "auc": choice.auc,
             }
-            for phase, choices in self.choices(self.learners).items()
-            for learner, choice in zip(self.learners, choices, strict=True)
-            if learner != ENSEMBLE
+            for phase, choices in self.choices(self._entrants).items()
+            for learner, choice in zip(self._entrants, choices, strict=True)
+            if learner not in (ENSEMBLE, DISCR, HIST)
         )
 
     def ranking(self) -> pd.DataFrame:

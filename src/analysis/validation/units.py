@@ -50,9 +50,7 @@ def run_units(experiment: Experiment, plan: Plan, title: str) -> dict[tuple[Spli
     for position, fitted in experiment.run([partial(fit_split, experiment.table, *job) for job in todo], title):
         split, recipes = todo[position]
         for recipe, unit in zip(recipes, fitted, strict=True):
-            units[split, recipe] = unit
-            if not unit.error:  # the cause may pass, as a lack of memory does
-                experiment.cache[experiment.key(fit_split, split, recipe)] = unit
+            units[split, recipe] = experiment.cache[experiment.key(fit_split, split, recipe)] = unit
     return units
 
 
@@ -65,6 +63,8 @@ def fit_split(table: ProjectTable, split: Split, recipes: Sequence[Recipe]) -> l
 def _attempt(bench: Workbench, recipe: Recipe) -> Unit:
     try:
         return _fit(bench, recipe)
+    except (MemoryError, OSError):
+        raise  # the machine's fault, which may pass: it must not decide a choice, or be cached as a finding
     except Exception as error:  # one learner's failure is a finding, and must not take the others with it
         nothing = np.empty(0)
         return Unit(nothing, nothing, nothing, error=f"{type(error).__name__}: {error}".splitlines()[0])
