@@ -6,6 +6,7 @@ import time
 from functools import partial
 from importlib.util import find_spec
 
+import joblib
 import numpy as np
 import pandas as pd
 import psutil
@@ -42,6 +43,15 @@ def test_results_and_progress_do_not_depend_on_the_number_of_workers():
     assert in_order(one) == in_order(two)
     assert len(set(in_order(one))) == 4
     assert reports == [("Fits", done, 4) for done in range(5)] * 2
+
+
+def test_threaded_jobs_run_here_on_as_many_threads_as_there_are_workers():
+    def where():
+        return os.getpid(), joblib.effective_n_jobs(None)
+
+    run = partial(workers.run_all, [where] * 2, title="Fits", workers=3, scheduler=None)
+    assert [found for _, found in run(threaded=True)] == [(os.getpid(), 3)] * 2
+    assert [threads for _, (_, threads) in run(workers=2)] == [1, 1]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(require, tmp_path, monkeypatch):

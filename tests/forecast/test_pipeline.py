@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from analysis import Study
 from analysis.data.simulator import simulate
 from analysis.errors import InputError, UnsupportedError
 from analysis.forecast.contributions import contributions
+from analysis.forecast.outlook import Scorer
 
 pytestmark = pytest.mark.usefixtures("short_chains")
 SIMULATION = simulate(n_projects=4000)
@@ -45,6 +47,21 @@ def test_an_asset_scores_the_same_alone_in_a_batch_and_in_the_table(default):
 def test_a_forecast_does_not_depend_on_which_phases_are_asked_for(default):
     expected = default.forecast().query("phase == 'I'").reset_index(drop=True)
     pd.testing.assert_frame_equal(study(phases="I").forecast(), expected)
+
+
+def test_a_forecast_does_not_depend_on_the_workers(default, tmp_path, monkeypatch):
+    expected = default.forecast()
+    monkeypatch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path))
+    pd.testing.assert_frame_equal(Study(SIMULATION.table, jobs=2).forecast(), expected, check_exact=True)
+
+
+def test_cached_totals_need_no_draws_and_follow_the_settings(default):
+    rates, approvals = default.pipeline.rates(), default.pipeline.approvals()
+    with mock.patch.object(Scorer, "success", side_effect=AssertionError):
+        pd.testing.assert_frame_equal(study().pipeline.rates(), rates)
+        assert study().pipeline.approvals() == approvals
+    halved = study(review_success=0.91 / 2).pipeline.approvals()
+    assert halved["expected"] == pytest.approx(approvals["expected"] / 2)
 
 
 def test_an_unseen_company_and_indication_fall_back_and_say_so(default):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy import optimize, special
+from scipy import optimize, special, stats
 from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import BartClassifier
@@ -92,3 +92,9 @@ def test_the_duration_model_recovers_a_rate_that_censoring_hides():
     assert np.nanmean(seen) > 0.45
     assert special.expit(durations.parameters[:, 0]).mean() == pytest.approx(0.4, abs=0.025)
     assert durations.evidence([3.0]).mean() == pytest.approx(-((3 / 2) ** 2) + 1, abs=0.2)
+
+    ages, windows = [3.0, 0.5, 3.0, 3.0], [1.0, 1.0, 2.0, 1.0]
+    scale, shape, other_scale, other_shape = np.exp(durations.parameters[0, 1:])
+    success, failure = stats.weibull_min(shape, scale=scale), stats.weibull_min(other_shape, scale=other_scale)
+    passing, failing = (curve.cdf(np.add(ages, windows)) - curve.cdf(ages) for curve in (success, failure))
+    np.testing.assert_allclose(durations.evidence(ages, windows)[0], np.log(passing / failing))
