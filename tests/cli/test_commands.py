@@ -52,6 +52,11 @@ def test_check_accounts_for_every_row_and_writes_settings_that_read_the_same(fol
     assert report.startswith(phasebook("check", folder / "export.csv", "-f", "new.yml", cwd=tmp_path).stdout)
 
 
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
+    write_table(simulate(n_projects=300).projects.rename(columns={"competitors": "競合"}), tmp_path / "export.csv")
+    assert r"\u7af6\u5408" in phasebook("check", "export.csv", cwd=tmp_path, PYTHONIOENCODING="ascii").stdout
+
+
 def test_forecast_scores_a_short_list_into_a_workbook_or_a_csv(folder, tmp_path):
     (tmp_path / "list.csv").write_text(
         "ID;Disease;Company;Phase\n007;Gout;=Evil();Ph2\n8;Asthma;New;3\n9;Gout;;", encoding="utf-8"

@@ -37,6 +37,8 @@ Notebook = Annotated[str, typer.Argument(metavar="CHAPTER|PATH", help="A chapter
 def main() -> None:
     """Run the command line. A fault in the input or in a notebook is one message, not a traceback."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # like Ctrl-C, so that the workers are stopped too
+    # A pipe on Windows has a code page of 256 characters, and a user's headers may hold others.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (InputError, UnsupportedError, BuildError, OSError) as error:
