@@ -5,7 +5,7 @@ import analysis
 
 PACKAGE = Path(analysis.__file__).parent
 # A module imports only from its own part and from those before it.
-LAYERS = """errors auc cache settings workers bart data experiment
+LAYERS = """errors auc contents cache settings workers bart data experiment
             features models validation forecast study exhibits publish cli"""
 
 

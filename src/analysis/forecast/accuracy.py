@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.data.history import is_dated
 from analysis.errors import UnsupportedError
 from analysis.forecast.outlook import PLAIN, Scorer
@@ -16,7 +17,7 @@ FORWARD, GROUPED, RANDOM = "forward in time", "grouped validation", "random spli
 MEASURES = ["n", "auc", "auc_low", "auc_high", "bacc", "brier", "mean_forecast", "realised"]
 
 
-class Accuracy:
+class Accuracy(Contents):
     """The tests behind the forecasts of `scorer`. Each runs when it is first needed."""
 
     def __init__(self, scorer: Scorer) -> None:
@@ -24,6 +25,7 @@ class Accuracy:
 
     @cached_property
     def forward(self) -> ForwardTest:
+        """The forward test."""
         return forward_test(self.experiment)
 
     def table(self, phases: Sequence[str]) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.errors import UnsupportedError
 from analysis.experiment import seed_for
 from analysis.forecast.analogues import Likeness
@@ -15,7 +16,7 @@ from analysis.forecast.pipeline import Pipeline
 from analysis.forecast.what_if import what_if
 
 
-class Asset:
+class Asset(Contents):
     """The project at `position` in the pipeline's rows."""
 
     def __init__(self, pipeline: Pipeline, position: int) -> None:

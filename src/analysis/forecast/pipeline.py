@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.contents import Contents
 from analysis.data.schema import PHASES
 from analysis.errors import InputError, UnsupportedError
 from analysis.experiment import Experiment, seed_for
@@ -36,8 +37,8 @@ class _Digest:
     approvals: dict[str, float]
 
 
-class Pipeline:
-    """Nothing is fitted until it is asked for.
+class Pipeline(Contents):
+    """Forecasts for the on-going projects. Nothing is fitted until it is asked for.
 
     Attributes:
         scorer: The default forecast: `phasebook` where the table's history allows, else the paper's method.
@@ -139,6 +140,7 @@ class Pipeline:
 
     @property
     def segment_columns(self) -> tuple[str, ...]:
+        """What `segments` groups by unless it is told."""
         return tuple(segments.segment_columns(self.rows))
 
     def cost_effects(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.cohorts import last_day
 from analysis.data.schema import PHASES
@@ -51,6 +52,9 @@ class Plan:
             self.projects["gain"].where(self.projects["funded"]).sum() / (self.projects["gain"].sum() or np.nan)
         )
 
+    def _repr_html_(self) -> str:
+        return self.by_phase().to_html(index=False, float_format="{:,.1f}".format)
+
     def by_phase(self) -> pd.DataFrame:
         """The number of `projects` and of those `funded`, with their `cost` and `gain` and the `gain_forgone`."""
         funded, gain = self.projects["funded"], self.projects["gain"]
@@ -60,7 +64,7 @@ class Plan:
         )
 
 
-class Portfolio:
+class Portfolio(Contents):
     """The on-going projects that the setting `portfolio` names."""
 
     def __init__(self, pipeline: Pipeline) -> None:
@@ -103,6 +107,7 @@ class Portfolio:
 
     @property
     def rows(self) -> pd.DataFrame:
+        """Its rows of the project table."""
         return self.pipeline.rows.iloc[self.positions]
 
     def forecast(self) -> pd.DataFrame:
@@ -139,6 +144,7 @@ class Portfolio:
 
     @cached_property
     def durations(self) -> dict[str, approvals.Duration]:
+        """How long each stage takes when it is passed."""
         return approvals.durations(self.table, self.settings)
 
     def approvals_by_year(self) -> pd.DataFrame:

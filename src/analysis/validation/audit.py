@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.history import late_features
 from analysis.data.labels import label_grid
@@ -19,7 +20,7 @@ from analysis.validation import published
 from analysis.validation.metrics import wilson
 
 
-class Audit:
+class Audit(Contents):
     """Counts, columns and blanks."""
 
     def __init__(self, experiment: Experiment) -> None:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.data.support import too_thin
 from analysis.data.table import ProjectTable
 from analysis.errors import UnsupportedError
@@ -17,7 +18,7 @@ from analysis.validation.splits import Protocol, Split
 from analysis.validation.workbench import Recipe, Workbench
 
 
-class Comparison:
+class Comparison(Contents):
     """The learners and the baselines on one table.
 
     Args:

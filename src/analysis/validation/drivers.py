@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.bart import INFERENCE, BartClassifier
+from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.table import ProjectTable
 from analysis.experiment import seed_for
@@ -35,7 +36,7 @@ class _Findings:
     trace: pd.DataFrame
 
 
-class Drivers:
+class Drivers(Contents):
     """One long-run BART a phase, on its decided projects with all features and their blanks."""
 
     def __init__(self, comparison: Comparison) -> None:

@@ -6,6 +6,7 @@ from typing import get_args
 
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.data import cohorts
 from analysis.data.cohorts import FATES, LOST, UNDECIDED, UnphasedStops
 from analysis.data.history import NEEDS_HISTORY, has_history
@@ -27,7 +28,7 @@ _BLOCK = 4096  # rows whose draws are held in memory at a time
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ForwardTest:
+class ForwardTest(Contents):
     """Forecasts made at `cutoff`, against what was known on `end`.
 
     Attributes:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.history import late_features
 from analysis.data.table import ProjectTable
@@ -37,7 +38,7 @@ NEEDS = {
 }
 
 
-class Ladder:
+class Ladder(Contents):
     """BART and HIST under ever stricter protocols. From the paper's protocol down, each step keeps those above it."""
 
     def __init__(self, comparison: Comparison) -> None:

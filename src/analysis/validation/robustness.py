@@ -6,6 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
+from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.history import as_of
 from analysis.data.periods import decided_in, period_label, periods, recent_period
@@ -25,7 +26,7 @@ AREA_MINIMUM = {"I": 40, "II": 40, "III": 30}
 MIN_OF_EACH_IN_A_PERIOD = 5
 
 
-class Robustness:
+class Robustness(Contents):
     """The paper's three checks and two more. Each keeps the preprocessing and tuning of the main comparison."""
 
     def __init__(self, comparison: Comparison) -> None:
