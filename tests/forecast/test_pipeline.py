@@ -10,6 +10,7 @@ from analysis.data.simulator import simulate
 from analysis.errors import InputError, UnsupportedError
 from analysis.forecast.contributions import contributions
 from analysis.forecast.outlook import Scorer
+from analysis.validation import forward
 
 pytestmark = pytest.mark.usefixtures("short_chains")
 SIMULATION = simulate(n_projects=4000)
@@ -62,6 +63,13 @@ def test_cached_totals_need_no_draws_and_follow_the_settings(default):
         assert study().pipeline.approvals() == approvals
     halved = study(review_success=0.91 / 2).pipeline.approvals()
     assert halved["expected"] == pytest.approx(approvals["expected"] / 2)
+
+
+def test_the_forward_test_is_cached_with_its_intervals(default):
+    expected = default.forward()
+    with mock.patch.object(forward, "resample", side_effect=AssertionError):
+        pd.testing.assert_frame_equal(study().forward(), expected)
+    assert set(study(phases="I").forward()["phase"]) == {"I"}
 
 
 def test_an_unseen_company_and_indication_fall_back_and_say_so(default):

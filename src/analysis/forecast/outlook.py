@@ -64,9 +64,9 @@ class Scorer:
             draws[:, block] = self._draws(rows.iloc[block], phase)
         return draws
 
-    def outlook(self, rows: pd.DataFrame) -> Outlook:
+    def outlook(self, rows: pd.DataFrame, success: NDArray | None = None) -> Outlook:
         """The way to approval: each later phase is forecast as if the project, as it is today, were entering it."""
-        success = self.success(rows)
+        success = self.success(rows) if success is None else success
         approval, entering = success.copy(), np.zeros((len(rows), len(PHASES)))
         for phase, block in _blocks(rows):
             for later in range(PHASES.index(phase) + 1, len(PHASES)):

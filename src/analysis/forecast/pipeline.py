@@ -74,7 +74,7 @@ class Pipeline(Contents):
     @cached_property
     def outlook(self) -> Outlook:
         """Posterior draws for `rows`."""
-        return self.scorer.outlook(self.rows)
+        return self.scorer.outlook(self.rows, self._success)
 
     @cached_property
     def columns(self) -> list[str]:
@@ -90,7 +90,7 @@ class Pipeline(Contents):
             raise InputError("The assets must be one or more projects, each in phase I, II or III.")
         rows = assets.reset_index(drop=True)
         outlook = self.scorer.outlook(rows)
-        return self._describe(rows, self._probabilities(rows, outlook, self._paper_draws(rows, outlook)))
+        return self._describe(rows, self._probabilities(rows, outlook, self._paper_draws(rows, outlook.success)))
 
     def rates(self) -> pd.DataFrame:
         """For each `phase` and `Overall`, their product: the `n` on-going and their mean forecast by each method.
@@ -122,7 +122,7 @@ class Pipeline(Contents):
     def uplifts(self) -> pd.DataFrame:
         """By how many `points` projects with each yes/no `attribute` are forecast above their phase, by `method`."""
         held = segments.attributes(self.table, self.rows, self.settings)
-        by_method = {"paper": self._paper_success} | {self.method: self.outlook.success}
+        by_method = {"paper": self._paper_success} | {self.method: self._success}
         found = pd.concat(
             segments.uplifts(held, self.rows["phase"], draws).assign(method=method)
             for method, draws in by_method.items()
@@ -136,7 +136,7 @@ class Pipeline(Contents):
         by = by or self.segment_columns
         if not by:
             raise UnsupportedError("This needs a `therapeutic_area` or a `product_type` column.")
-        return self._discreet(segments.segment_rates(self.rows, self.outlook.success, by))
+        return self._discreet(segments.segment_rates(self.rows, self._success, by))
 
     @property
     def segment_columns(self) -> tuple[str, ...]:
@@ -167,17 +167,21 @@ class Pipeline(Contents):
     def _digest_draws(self) -> _Digest:
         return _Digest(
             self._probabilities(self.rows, self.outlook, self._paper_success),
-            self._rate_draws(self.outlook.success),
+            self._rate_draws(self._success),
             self._rate_draws(self._paper_success),
             total_approvals(self.outlook.approval, np.random.default_rng(seed_for(self.settings.seed, "approvals"))),
         )
 
     @cached_property
-    def _paper_success(self) -> NDArray:
-        return self._paper_draws(self.rows, self.outlook)
+    def _success(self) -> NDArray:
+        return self.scorer.success(self.rows)
 
-    def _paper_draws(self, rows: pd.DataFrame, outlook: Outlook) -> NDArray:
-        return self.paper.success(rows) if "phasebook" in self.scorer.bases.values() else outlook.success
+    @cached_property
+    def _paper_success(self) -> NDArray:
+        return self._paper_draws(self.rows, self._success)
+
+    def _paper_draws(self, rows: pd.DataFrame, default: NDArray) -> NDArray:
+        return self.paper.success(rows) if "phasebook" in self.scorer.bases.values() else default
 
     def _rate_draws(self, draws: NDArray) -> dict[str, NDArray]:
         return {p: draws.mean(axis=1, where=(self.rows["phase"] == p).to_numpy(), dtype=float) for p in self.methods}

@@ -149,8 +149,7 @@ class Portfolio(Contents):
 
     def approvals_by_year(self) -> pd.DataFrame:
         """Approvals in each year ahead and up to its end, if every project is funded to the end."""
-        rng = np.random.default_rng(seed_for(self.settings.seed, "approvals by year"))
-        return approvals.approvals_by_year(self.rows, self._outlook.approval, self.durations, last_day(self.table), rng)
+        return self._approvals_by_year.copy()
 
     def stages(self) -> pd.DataFrame:
         """Each stage's median `years` and `cost`, the `projects` expected in it from now on, and their `spend`."""
@@ -217,6 +216,11 @@ class Portfolio(Contents):
     @cached_property
     def _outlook(self) -> Outlook:
         return self.pipeline.scorer.outlook(self.rows)
+
+    @cached_property
+    def _approvals_by_year(self) -> pd.DataFrame:
+        rng = np.random.default_rng(seed_for(self.settings.seed, "approvals by year"))
+        return approvals.approvals_by_year(self.rows, self._outlook.approval, self.durations, last_day(self.table), rng)
 
     @cached_property
     def _costs(self) -> pd.Series:

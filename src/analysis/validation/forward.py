@@ -1,7 +1,7 @@
 """The forward test: freeze everything at a cut-off, forecast the projects on-going then, and see what happened."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import get_args
 
 import pandas as pd
@@ -26,6 +26,8 @@ FORECASTS = (*METHODS, HIST)
 ROWS_A_BIN, MAX_BINS = 50, 10
 _BLOCK = 4096  # rows whose draws are held in memory at a time
 
+type Resampled = dict[str, tuple[int, dict[str, pd.DataFrame]]]  # by phase: the decided count, and each measure
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ForwardTest(Contents):
@@ -35,6 +37,7 @@ class ForwardTest(Contents):
         predictions: A row for each project on-going at the cut-off: its columns as they were then, its `fate`,
             `passed` (NaN unless decided), and each method's probability (NaN where it had too little to learn from).
         grouping: The column whose groups the intervals resample, if any.
+        resampled: What the intervals are made from.
         notes: Why a method is missing from a phase.
     """
 
@@ -42,7 +45,7 @@ class ForwardTest(Contents):
     end: pd.Timestamp
     predictions: pd.DataFrame
     grouping: str | None
-    seed: int
+    resampled: Resampled
     notes: tuple[str, ...] = ()
 
     @cached_property
@@ -50,13 +53,13 @@ class ForwardTest(Contents):
         """By `phase` and `method`: `n` decided; `auc`, `brier`, `mean_forecast` and `realised`, each with 95% bounds
         such as `auc_low`; and the cohort's shares `undecided` and `lost`."""
         shares = self.fates.set_index("phase")[["undecided_share", "lost_share"]]
-        return _scores(self._resampled).join(shares.set_axis([UNDECIDED, LOST], axis="columns"), on="phase")
+        return _scores(self.resampled).join(shares.set_axis([UNDECIDED, LOST], axis="columns"), on="phase")
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """Phasebook's `auc` and `brier` minus those of the method it is set `against`, with paired 95% bounds."""
         frames = []
-        for phase, (_, measures) in self._resampled.items():
+        for phase, (_, measures) in self.resampled.items():
             if OURS in measures["auc"]:
                 gaps = {name: measures[name].rsub(measures[name][OURS], axis="index") for name in ("auc", "brier")}
                 bounded = pd.concat([with_bounds(gap, name) for name, gap in gaps.items()], axis="columns")
@@ -90,18 +93,6 @@ class ForwardTest(Contents):
         }
         return pd.concat(curves, names=["phase", "method"]).reset_index(["phase", "method"]).reset_index(drop=True)
 
-    @cached_property
-    def _resampled(self) -> "Resampled":
-        resampled = {}
-        for phase, decided in self.predictions.dropna(subset="passed").groupby("phase"):
-            if not (forecasts := _forecasts(decided)).empty:
-                groups, seed = group_keys(decided, self.grouping or "project_id"), seed_for(self.seed, "forward", phase)
-                resampled[phase] = len(decided), resample(forecasts, decided["passed"], groups, seed)
-        return resampled
-
-
-type Resampled = dict[str, tuple[int, dict[str, pd.DataFrame]]]  # by phase: the decided count, and each measure
-
 
 def forward_test(experiment: Experiment) -> ForwardTest:
     """Test both forecasters and HIST on the latest cohort.
@@ -116,19 +107,8 @@ def forward_test(experiment: Experiment) -> ForwardTest:
     cutoff = (
         cohorts.last_day(table.snapshots[-1]) if table.snapshots else end - pd.DateOffset(years=settings.forward_years)
     )
-    rows = cohorts.cohort(cohorts.view(table, cutoff), table)
-    rows = rows[rows["phase"].isin(settings.phases)]
-    rows = rows.assign(passed=cohorts.passed(rows["fate"], settings.unphased_stops))
-    if rows["passed"].isna().all():
-        raise cohorts.no_outcomes()
-    forecasts, notes = experiment.cache.fetch(
-        experiment.key(_forecast, Options.of(settings), settings.phases, cutoff),
-        lambda: _forecast(_frozen(experiment, cutoff), rows.index, (end - cutoff) / cohorts.YEAR),
-    )
-    if forecasts.loc[rows["passed"].notna(), list(METHODS)].isna().all(axis=None):
-        raise UnsupportedError(f"Too little was known on {cutoff:%Y-%m-%d} to forecast from. {' '.join(notes)}")
-    predictions = rows.assign(**forecasts).reset_index(drop=True)
-    return ForwardTest(cutoff, end, predictions, table.grouping, settings.seed, tuple(notes))
+    key = experiment.key(forward_test, Options.of(settings), settings.phases, cutoff)
+    return experiment.cache.fetch(key, partial(_test_from, experiment, cutoff, end))
 
 
 def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
@@ -143,6 +123,30 @@ def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
     return pd.concat(forward_test(v).scores.assign(unphased_stops=name) for name, v in variants.items()).reset_index(
         drop=True
     )
+
+
+def _test_from(experiment: Experiment, cutoff: pd.Timestamp, end: pd.Timestamp) -> ForwardTest:
+    table, settings = experiment.table, experiment.settings
+    rows = cohorts.cohort(cohorts.view(table, cutoff), table)
+    rows = rows[rows["phase"].isin(settings.phases)]
+    rows = rows.assign(passed=cohorts.passed(rows["fate"], settings.unphased_stops))
+    if rows["passed"].isna().all():
+        raise cohorts.no_outcomes()
+    forecasts, notes = _forecast(_frozen(experiment, cutoff), rows.index, (end - cutoff) / cohorts.YEAR)
+    if forecasts.loc[rows["passed"].notna(), list(METHODS)].isna().all(axis=None):
+        raise UnsupportedError(f"Too little was known on {cutoff:%Y-%m-%d} to forecast from. {' '.join(notes)}")
+    predictions = rows.assign(**forecasts).reset_index(drop=True)
+    resampled = _resample(predictions, table.grouping, settings.seed)
+    return ForwardTest(cutoff, end, predictions, table.grouping, resampled, tuple(notes))
+
+
+def _resample(predictions: pd.DataFrame, grouping: str | None, seed: int) -> Resampled:
+    resampled = {}
+    for phase, decided in predictions.dropna(subset="passed").groupby("phase"):
+        if not (forecasts := _forecasts(decided)).empty:
+            groups, phase_seed = group_keys(decided, grouping or "project_id"), seed_for(seed, "forward", phase)
+            resampled[phase] = len(decided), resample(forecasts, decided["passed"], groups, phase_seed)
+    return resampled
 
 
 def _frozen(experiment: Experiment, cutoff: pd.Timestamp) -> Experiment:
