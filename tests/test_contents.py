@@ -22,6 +22,6 @@ def test_a_set_of_results_lists_its_contents_and_fits_nothing():
 @pytest.mark.parametrize("kind", Contents.__subclasses__())
 def test_every_entry_says_what_it_is(kind):
     html = object.__new__(kind)._repr_html_()
-    assert "<tr>" in html
-    assert '"></td>' not in html
+    assert "<li>" in html
+    assert ": </li>" not in html
     assert "`" not in html

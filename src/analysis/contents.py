@@ -1,8 +1,8 @@
 """How a set of results shows itself in a notebook."""
 
-import inspect
 import re
 from functools import cached_property
+from types import FunctionType
 
 from markupsafe import Markup, escape
 
@@ -11,16 +11,20 @@ class Contents:
     """Displays as the list of what can be asked of it, so that showing it never starts a fit."""
 
     def _repr_html_(self) -> str:
-        rows = [
-            Markup('<tr><td><code>.{}</code></td><td style="text-align:left">{}</td></tr>').format(
-                f"{name}()" if inspect.isfunction(member) else name, _gist(member)
-            )
-            for name, member in vars(type(self)).items()
-            if not name.startswith("_")
-            and (inspect.isfunction(member) or isinstance(member, property | cached_property))
-        ]
-        title = Markup("<p><strong>{}.</strong> {}</p>").format(type(self).__name__, _gist(type(self)))
-        return title + Markup("<table>{}</table>").format(Markup().join(rows))
+        kind = type(self)
+        entries = [_entry(name, member) for name, member in vars(kind).items() if _is_offered(name, member)]
+        return Markup('<div class="pb"><p><strong>{}.</strong> {}</p><ul>{}</ul></div>').format(
+            kind.__name__, _gist(kind), Markup().join(entries)
+        )
+
+
+def _is_offered(name: str, member: object) -> bool:
+    return not name.startswith("_") and isinstance(member, FunctionType | property | cached_property)
+
+
+def _entry(name: str, member: object) -> Markup:
+    call = "()" if isinstance(member, FunctionType) else ""
+    return Markup("<li><code>.{}{}</code>: {}</li>").format(name, call, _gist(member))
 
 
 def _gist(documented: object) -> Markup:
