@@ -39,7 +39,7 @@ COMMANDS = [
     ("the same with 15 more repeats", "book", f"phasebook run models {ON} -p phases II -p repeats 25"),
     ("`run portfolio -p budget 900`, warm", "book", f"phasebook run portfolio {ON} -p budget 900"),
     ("`fork pipeline`", "book", f"phasebook fork pipeline mine.ipynb {ON}"),
-    ("that fork under `papermill`, warm", "book", "papermill --no-progress-bar mine.ipynb done.ipynb"),
+    ("a fork of `pipeline` under `papermill`, warm", "book", "papermill --no-progress-bar mine.ipynb done.ipynb"),
     ("that fork under `run`, warm", "book", "phasebook run mine.ipynb"),
     ("`Study().baselines()`, cold", "python", STUDY % "baselines"),
     ("`Study().baselines()`, warm", "python", STUDY % "baselines"),
