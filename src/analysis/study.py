@@ -14,15 +14,15 @@ from sklearn.base import BaseEstimator
 from analysis.data.reading import read_assets
 from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
+from analysis.decisions.portfolio import Portfolio
+from analysis.description.audit import Audit
+from analysis.description.drivers import Drivers
 from analysis.experiment import Experiment
 from analysis.forecast.pipeline import Pipeline
-from analysis.forecast.portfolio import Portfolio
 from analysis.models.learners import Learner, own_learner
 from analysis.settings import Settings
 from analysis.validation import published
-from analysis.validation.audit import Audit
 from analysis.validation.comparison import Comparison
-from analysis.validation.drivers import Drivers
 from analysis.validation.forward import ForwardTest, forward_test
 from analysis.validation.leakage import Ladder
 from analysis.validation.robustness import Robustness

@@ -12,9 +12,9 @@ from analysis.errors import UnsupportedError
 from analysis.features.membership import membership
 from analysis.features.names import feature_label
 from analysis.features.track_records import ELSEWHERE, TrackRecords
-from analysis.forecast.funding import own_costs
 from analysis.forecast.intervals import summary
 from analysis.forecast.literature import PAPER_UPLIFTS
+from analysis.forecast.stage_costs import own_costs
 from analysis.settings.forecast import ForecastSettings
 
 THIN = 20  # a mean of fewer projects describes those projects, not their kind

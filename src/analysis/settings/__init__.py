@@ -7,13 +7,14 @@ from typing import Any, Self
 from pydantic import Field, ValidationError
 
 from analysis.errors import InputError
+from analysis.settings.decisions import DecisionSettings
 from analysis.settings.forecast import ForecastSettings
 from analysis.settings.history import HistorySettings
 from analysis.settings.reading import ReadingSettings
 from analysis.settings.validation import ValidationSettings
 
 
-class Settings(ForecastSettings, HistorySettings, ReadingSettings, ValidationSettings):
+class Settings(DecisionSettings, ForecastSettings, HistorySettings, ReadingSettings, ValidationSettings):
     """All that decides a run."""
 
     data: str = "simulated"

@@ -1,7 +1,7 @@
 """Settings for pipeline forecasts, costs and portfolios."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat
 
@@ -41,17 +41,8 @@ class ForecastSettings(Group):
     project: str | None = None
     """The project whose card the portfolio chapter shows."""
 
-    portfolio: str | tuple[str, ...] = ()
-    """Companies, therapeutic areas or project IDs. The default is the company, or else the area, with most projects."""
-
     show_projects: bool = True
     """Set it to false for licensed data: the book then holds no row, card or name of a single project."""
-
-    what_if: dict[str, Any] = {}
-    """Columns to change, each with one value or a list to try. The default tries the model's yes/no features."""
-
-    budget: PositiveFloat | None = None
-    """What the portfolio may spend on its current phases, in the unit of the costs. The default is half of all."""
 
     cost_column: str = "cost"
     """The cost of a project's current phase: this column, or `phase2_cost` and the like. Else `stage_cost` applies."""

@@ -12,9 +12,8 @@ from analysis.data.history import late_features
 from analysis.data.table import ProjectTable
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
-from analysis.features.giveaways import find_giveaways
+from analysis.features.giveaways import excluded_columns, find_giveaways
 from analysis.models.learners import HIST
-from analysis.validation.audit import Audit
 from analysis.validation.comparison import Comparison
 from analysis.validation.forward import forward_test
 from analysis.validation.results import Results
@@ -76,13 +75,12 @@ class Ladder(Contents):
 
     @cached_property
     def _phases_with_blanks(self) -> set[str]:
-        audit = Audit(self.experiment)
-        try:
-            blanks = audit.missingness()
-        except UnsupportedError:
-            return set()
-        blanks = blanks[~blanks["column"].isin(audit.excluded()["column"]) & (blanks["status"] != schema.ONGOING)]
-        return set(blanks.loc[blanks["missing"].between(0, 1, inclusive="neither"), "phase"])
+        table, protocol = self.experiment.table, self.comparison.protocol
+        hidden = excluded_columns(table.rows, protocol.keep, protocol.drop)["column"]
+        rows = table.rows[schema.is_decided(table.rows)].drop(columns=hidden)
+        blanks = rows[schema.category_columns(rows) + schema.feature_columns(rows)].isna()
+        shares = blanks.groupby([rows["phase"], rows["status"]]).mean()
+        return set(shares.index[((shares > 0) & (shares < 1)).any(axis="columns")].get_level_values("phase"))
 
     def _protocols(self) -> Iterator[tuple[str, Protocol]]:
         table, protocol = self.experiment.table, self.comparison.protocol

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from analysis.decisions.funding import choose
 from analysis.errors import InputError
-from analysis.forecast.funding import choose, named_numbers, own_costs
+from analysis.forecast.stage_costs import named_numbers, own_costs
 from analysis.settings import Settings
 
 

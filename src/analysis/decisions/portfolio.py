@@ -14,9 +14,10 @@ from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.cohorts import last_day
 from analysis.data.schema import PHASES
+from analysis.decisions import funding
 from analysis.errors import InputError, UnsupportedError
 from analysis.experiment import seed_for
-from analysis.forecast import approvals, funding
+from analysis.forecast import approvals, stage_costs
 from analysis.forecast.asset import Asset
 from analysis.forecast.outlook import Outlook
 from analysis.forecast.pipeline import Pipeline
@@ -135,8 +136,8 @@ class Portfolio(Contents):
             if self.settings.project is not None:
                 self._position(self.settings.project)
             parse_changes(self.pipeline, self.settings.what_if)
-            funding.own_costs(self.rows, self.settings)
-            funding.named_numbers(self.rows, self.settings, "value_column")
+            stage_costs.own_costs(self.rows, self.settings)
+            stage_costs.named_numbers(self.rows, self.settings, "value_column")
 
     def what_if(self, changes: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Its mean forecast under each combination of `changes`, or of the setting `what_if`."""
@@ -173,8 +174,8 @@ class Portfolio(Contents):
     def plan(self) -> Plan:
         """The projects whose current phases fit the budget with the greatest expected gain."""
         projects = self.forecast().assign(cost=self._costs)
-        own = funding.own_costs(self.rows, self.settings)
-        values = funding.named_numbers(self.rows, self.settings, "value_column")
+        own = stage_costs.own_costs(self.rows, self.settings)
+        values = stage_costs.named_numbers(self.rows, self.settings, "value_column")
         if values is not None and values.isna().all():
             values = None
         gain = projects["p_approval"] * (1 if values is None else values.fillna(values.median()))
@@ -224,7 +225,7 @@ class Portfolio(Contents):
 
     @cached_property
     def _costs(self) -> pd.Series:
-        return funding.phase_costs(self.pipeline.rows, self.settings)
+        return stage_costs.phase_costs(self.pipeline.rows, self.settings)
 
     @cached_property
     def _holders(self) -> pd.DataFrame:

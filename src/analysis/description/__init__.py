@@ -1,0 +1,1 @@
+"""Descriptions of the table and of the fitted model, which validate nothing."""
