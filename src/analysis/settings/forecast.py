@@ -1,6 +1,8 @@
 """Settings for pipeline forecasts, costs and portfolios."""
 
 from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, ConfigDict, Field, PositiveFloat
@@ -38,8 +40,17 @@ def _over(defaults: Mapping[str, float]) -> AfterValidator:
 class ForecastSettings(Group):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # an ID may look like a number
 
+    assets: Path | None = None
+    """A list of your own assets. It is then the portfolio, in place of the table's on-going projects."""
+
+    previous: Path | None = None
+    """An earlier forecast, as CSV or workbook, to compare with and to score."""
+
+    valuation_date: date | None = None
+    """The day from which time runs. Unless given: `known_at`; else today for a list, and for a table its own day."""
+
     project: str | None = None
-    """The project whose card the portfolio chapter shows."""
+    """One project to show in full, by its ID or its drug's name."""
 
     show_projects: bool = True
     """Set it to false for licensed data: the book then holds no row, card or name of a single project."""
