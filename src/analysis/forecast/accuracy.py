@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.contents import Contents
 from analysis.data.history import is_dated
 from analysis.errors import UnsupportedError
-from analysis.forecast.outlook import PLAIN, Scorer
+from analysis.forecast.scorer import PLAIN, Scorer
 from analysis.validation.forward import ForwardTest, forward_test
 from analysis.validation.leakage import paper_method_accuracy
 
