@@ -1,13 +1,14 @@
 """Write tables as CSV files or workbooks, in which no text can run as a formula."""
 
+import io
 import re
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
+from analysis.atomic import writing
 from analysis.errors import InputError
 
 SUFFIXES = (".csv", ".xlsx")
@@ -17,6 +18,20 @@ SUFFIXES = (".csv", ".xlsx")
 _FORMULA = re.compile(r"(?![+-][\d.]+%?\Z)['\s]*[=+\-@]")
 
 
+class Formula(float):
+    """A number that a workbook holds as a live formula. Programs that do not calculate see the number."""
+
+    text: str
+
+    def __new__(cls, value: float, text: str) -> Self:
+        formula = super().__new__(cls, value)
+        formula.text = text
+        return formula
+
+    def __reduce__(self) -> tuple[type[Self], tuple[float, str]]:
+        return type(self), (float(self), self.text)
+
+
 def write_table(tables: pd.DataFrame | Mapping[str, pd.DataFrame], path: Path | str) -> None:
     """Write a table, or several by sheet name, without the index. A CSV file takes the first table only.
 
@@ -24,17 +39,9 @@ def write_table(tables: pd.DataFrame | Mapping[str, pd.DataFrame], path: Path | 
     """
     path = check_destination(path)
     sheets = {"Sheet1": tables} if isinstance(tables, pd.DataFrame) else tables
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / path.name.lower()
-            if draft.suffix == ".csv":
-                _write_csv(next(iter(sheets.values())), draft)
-            else:
-                _write_workbook(sheets, draft)
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    content = _csv(next(iter(sheets.values()))) if path.suffix.lower() == ".csv" else _workbook(sheets)
+    with writing(path) as draft:
+        draft.write_bytes(content)
 
 
 def check_destination(path: Path | str) -> Path:
@@ -60,7 +67,7 @@ def _escape(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _write_csv(frame: pd.DataFrame, path: Path) -> None:
+def _csv(frame: pd.DataFrame) -> bytes:
     safe = frame.rename(columns=_escape)
     for position, dtype in enumerate(frame.dtypes):
         if dtype.kind == "O":
@@ -68,17 +75,29 @@ def _write_csv(frame: pd.DataFrame, path: Path) -> None:
     # With this line end the writer quotes a cell that holds either character, so no cell can start a new row.
     text = safe.to_csv(index=False, lineterminator="\r\n")
     # Excel garbles accents without a byte-order mark. Plain ASCII goes without one, which suits other programs.
-    path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
-    with pd.ExcelWriter(path, engine="xlsxwriter", date_format="yyyy-mm-dd", datetime_format="yyyy-mm-dd") as writer:
+def _workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    content = io.BytesIO()
+    formats = {"date_format": "yyyy-mm-dd", "datetime_format": "yyyy-mm-dd"}
+    # In memory, or XlsxWriter would leave its sheets in the system's temporary folder if that disk filled up.
+    with pd.ExcelWriter(content, "xlsxwriter", engine_kwargs={"options": {"in_memory": True}}, **formats) as writer:
         for name, frame in sheets.items():
             sheet = writer.book.add_worksheet(name)
             sheet.add_write_handler(str, _write_text)
             frame.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
             sheet.set_row(0, None, writer.book.add_format({"bold": True}))
             sheet.autofit(300)
+            _write_formulas(sheet, frame, writer.book.add_format({"num_format": "#,##0.000"}))
+    return content.getvalue()
+
+
+def _write_formulas(sheet: Any, frame: pd.DataFrame, style: Any) -> None:
+    for column, (_, cells) in enumerate(frame.items()):
+        for row, cell in enumerate(cells if cells.dtype == object else (), start=1):
+            if isinstance(cell, Formula):
+                sheet.write_formula(row, column, cell.text, style, float(cell))
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
