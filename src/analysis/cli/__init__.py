@@ -19,7 +19,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Data = Annotated[str | None, typer.Option(metavar="SOURCE", help="simulated (the default), pharmaprojects or a file.")]
+Data = Annotated[
+    str | None,
+    typer.Option(metavar="SOURCE", help="simulated (the default), ctgov-cancer, pharmaprojects, a file or an import."),
+]
 Preset = Annotated[str | None, typer.Option(metavar="NAME", help="quick (the default), or paper: the full protocol.")]
 Pairs = Annotated[
     list[tuple[str, str]] | None,
@@ -30,6 +33,10 @@ Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes. A
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Fit on this Dask cluster, which gets the data.")
 ]
+Assets = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Your own assets, in place of the table's on-going projects.")
+]
+Previous = Annotated[Path | None, typer.Option(metavar="FILE", help="An earlier forecast, to see what changed.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The book's folder.")]
 Notebook = Annotated[str, typer.Argument(metavar="CHAPTER|PATH", help="A chapter's name, or a notebook file.")]
 
@@ -48,6 +55,8 @@ def main() -> None:
 @app.command()
 def build(
     data: Data = None,
+    assets: Assets = None,
+    previous: Previous = None,
     preset: Preset = None,
     pairs: Pairs = None,
     file: SettingsFile = None,
@@ -58,7 +67,9 @@ def build(
     """Run every chapter, then write the HTML."""
     from analysis.cli import arguments, books
 
-    settings = arguments.read_settings(file, pairs or [], data=data, preset=preset, jobs=jobs, scheduler=scheduler)
+    settings = arguments.read_settings(
+        file, pairs or [], data=data, assets=assets, previous=previous, preset=preset, jobs=jobs, scheduler=scheduler
+    )
     books.build(settings, out)
 
 
@@ -66,6 +77,8 @@ def build(
 def run(
     notebook: Notebook,
     data: Data = None,
+    assets: Assets = None,
+    previous: Previous = None,
     preset: Preset = None,
     pairs: Pairs = None,
     file: SettingsFile = None,
@@ -76,7 +89,18 @@ def run(
     """Run one chapter or a forked notebook, then refresh the HTML."""
     from analysis.cli import books
 
-    books.run(notebook, file, pairs or [], out, data=data, preset=preset, jobs=jobs, scheduler=scheduler)
+    books.run(
+        notebook,
+        file,
+        pairs or [],
+        out,
+        data=data,
+        assets=assets,
+        previous=previous,
+        preset=preset,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
 
 
 @app.command()
@@ -84,6 +108,8 @@ def fork(
     notebook: Notebook,
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The new .ipynb or .py file.")],
     data: Data = None,
+    assets: Assets = None,
+    previous: Previous = None,
     preset: Preset = None,
     pairs: Pairs = None,
     file: SettingsFile = None,
@@ -94,7 +120,7 @@ def fork(
     from analysis.publish.sources import Sources
 
     source = Sources.installed().find(notebook)
-    settings = arguments.read_settings(file, pairs or [], data=data, preset=preset)
+    settings = arguments.read_settings(file, pairs or [], data=data, assets=assets, previous=previous, preset=preset)
     arguments.require_files(settings)
     notebooks.fork(source, path, notebooks.given(settings))
     print(f"Wrote {path}. Open it in JupyterLab, or add it to the book with `phasebook run`.")
@@ -118,25 +144,33 @@ def example(path: Annotated[Path, typer.Argument(metavar="FILE", help="A new .cs
 
 @app.command()
 def check(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="A project table.")],
+    path: Annotated[
+        str | None, typer.Argument(metavar="SOURCE", help="A project table, a registry download or an import.")
+    ] = None,
+    data: Data = None,
+    assets: Assets = None,
     pairs: Pairs = None,
     file: SettingsFile = None,
     write: Annotated[Path | None, typer.Option(metavar="study.yml", help="Write a settings file to edit.")] = None,
 ) -> None:
-    """Show how a file is read: columns, outcomes, rows left out."""
+    """Show how a table or a list is read: columns, outcomes, rows left out."""
     from analysis.cli import arguments
     from analysis.cli.check import check
 
-    check(arguments.read_settings(file, pairs or [], data=str(path)), write)
+    if path and data:
+        raise InputError("Name the table once: as an argument or with --data.")
+    settings = arguments.read_settings(file, pairs or [], data=path or data, assets=assets)
+    if not settings.model_fields_set & {"data", "assets"}:
+        raise InputError("Name a table to check, or a list with --assets.")
+    check(settings, write)
 
 
 @app.command()
 def forecast(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The .csv or .xlsx file to write.")],
-    assets: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Projects to score, in place of the table's on-going ones.")
-    ] = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .csv, .xlsx or .html file to write.")],
     data: Data = None,
+    assets: Assets = None,
+    previous: Previous = None,
     preset: Preset = None,
     pairs: Pairs = None,
     file: SettingsFile = None,
@@ -146,5 +180,7 @@ def forecast(
     """Write the forecasts alone, with no book."""
     from analysis.cli import arguments, files
 
-    settings = arguments.read_settings(file, pairs or [], data=data, preset=preset, jobs=jobs, scheduler=scheduler)
-    files.forecast(settings, assets, out)
+    settings = arguments.read_settings(
+        file, pairs or [], data=data, assets=assets, previous=previous, preset=preset, jobs=jobs, scheduler=scheduler
+    )
+    files.forecast(settings, settings.assets, out)
