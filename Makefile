@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 	$(RUN)/ruff check .
 	$(RUN)/ruff format --check .
 	$(RUN)/mypy
+	$(RUN)/deno lint --quiet --permit-no-files --rules-include=no-undef,eqeqeq,no-eval --rules-exclude=no-window,no-window-prefix src book
 
 lab: .venv/installed-lab
 	$(RUN)/jupyter lab
