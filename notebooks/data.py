@@ -83,7 +83,7 @@ features = audit.dictionary()
 headers = {"label": "Feature", "kind": "Kind", "use": "Used as", "filled": "Filled", "meaning": "Meaning"}
 page.table(
     "features",
-    layouts.named(features.replace("", None).dropna(axis="columns", how="all"), headers),
+    layouts.named(features.replace("", None).dropna(axis="columns", how="all"), headers, optional=["meaning"]),
     data=features,
     formats=".0%",
     caption="Every feature, and the share of the rows that could have it and do.",

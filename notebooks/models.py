@@ -90,8 +90,7 @@ with page.optional():
         "performance",
         layouts.measures(performance),
         data=performance,
-        caption="Means over the splits. The AUC has the mean of DeLong's 95% bounds, as in the paper. The CSV has an "
-        "interval for every measure.",
+        caption=layouts.MEASURES_CAPTION,
     )
 
 # %%

@@ -1,6 +1,6 @@
 """From tidy frames to the tables that a reader sees."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
@@ -20,11 +20,22 @@ MEASURES = {
     "brier": "Brier",
     "log_loss": "Log loss",
 }
+MEASURES_CAPTION = (
+    "Means over the splits. BACC is balanced accuracy, SENS sensitivity, SPEC specificity, and PPV and NPV the "
+    "positive and negative predictive value. The AUC has Nadeau and Bengio's 95% interval, and the CSV has one for "
+    "every measure. Its rows `auc_low` and `auc_high` are the means of DeLong's bounds, which the paper reports."
+)
 
 
-def named(frame: pd.DataFrame, headers: Mapping[str, str]) -> pd.DataFrame:
-    """Those of the columns in `headers` that the frame has, in that order and under those headers."""
-    return frame.filter(list(headers)).rename(columns=headers).reset_index(drop=True)
+def named(frame: pd.DataFrame, headers: Mapping[str, str], optional: Collection[str] = ()) -> pd.DataFrame:
+    """The columns in `headers`, in that order and under those headers. Only the `optional` ones may be absent.
+
+    >>> named(pd.DataFrame({"n": [1]}), {"n": "Projects", "auk": "AUC"})
+    Traceback (most recent call last):
+    KeyError: "['auk'] not in index"
+    """
+    columns = [name for name in headers if name in frame or name not in optional]
+    return frame[columns].rename(columns=headers).reset_index(drop=True)
 
 
 def interval(frame: pd.DataFrame, value: str, spec: str, prefix: str = "") -> pd.Series:
@@ -50,9 +61,10 @@ def by_phase(frame: pd.DataFrame, rows: Mapping[str, str], values: str | pd.Seri
 
 
 def measures(summary: pd.DataFrame) -> pd.DataFrame:
-    """A row for each phase and model, with every measure's mean. The AUC has the mean of DeLong's bounds."""
+    """A row for each phase and model, with every measure's mean. The AUC has its interval too."""
     wide = summary.pivot_table("mean", ["phase", "model"], "metric", sort=False, dropna=False)
-    wide = wide.assign(auc=interval(wide, "auc", ".2f", "auc_"))[list(MEASURES)]
+    aucs = summary[summary["metric"] == "auc"].set_index(["phase", "model"])
+    wide = wide.assign(auc=interval(aucs, "mean", ".2f"))[list(MEASURES)]
     return wide.rename(columns=MEASURES).rename_axis(index=["Phase", "Model"], columns=None)
 
 
@@ -102,13 +114,15 @@ def forecasts(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
         "p_benchmark": "HIST",
         "p_paper": "Paper",
     }
-    return named(rows.assign(span=spans), {"project_id": "Project", **described, "phase": "Phase", **chances})
+    headers = {"project_id": "Project", **described, "phase": "Phase", **chances}
+    return named(rows.assign(span=spans), headers, optional=[*described, "p_paper"])
 
 
 def analogues(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
     """Who developed what, how alike it is, and how it ended."""
     described = {name: table.label(name) for name in ("company", "indication", "mechanism")}
-    return named(rows, {"project_id": "Project", **described, "similarity": "Similarity", "status": "Outcome"})
+    headers = {"project_id": "Project", **described, "similarity": "Similarity", "status": "Outcome"}
+    return named(rows, headers, optional=described)
 
 
 def what_if(options: pd.DataFrame) -> pd.DataFrame:

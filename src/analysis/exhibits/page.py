@@ -4,16 +4,14 @@ A page writes no file. Each figure and CSV travels inside the notebook as a data
 JupyterLab or under plain papermill; `analysis.publish` unpacks them when it compiles the book.
 """
 
-import base64
 import inspect
 import re
 import shlex
 import sys
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
-from pathlib import Path
+from itertools import count
 from typing import Any, Protocol
 
 import pandas as pd
@@ -21,10 +19,9 @@ from IPython.display import display
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from analysis.data.export import write_table
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, UnsupportedError
-from analysis.exhibits import provenance, style, tables
+from analysis.exhibits import attachments, cells, provenance, style, tables
 from analysis.exhibits.text import block, inline, message
 from analysis.settings import Settings
 
@@ -46,13 +43,19 @@ class Page:
     Sentences, captions and alt texts are Markdown templates: `{name}` and `{auc:.2f}` are filled from the keywords.
     A value always shows as typed, so pass anything from the data as a keyword, never through an f-string. A missing
     value shows as a dash, and a list as "a, b and c". Link to another page as `[the ladder](leakage.html)`.
+
+    Once a page is open, a cell that the table cannot support shows the reason, and the notebook goes on.
     """
 
     def __init__(self, name: str, study: Subject) -> None:
         self.name = name
         self.study = study
-        self._labels: dict[str, str] = {}
+        self._numbers: dict[str, dict[str, int]] = {"Figure": {}, "Table": {}}
+        self._holders: dict[str, str | None] = {}  # an exhibit's name -> the cell that shows it
         self._first_searchable: str | None = None
+        self._cells = cells.running()
+        if self._cells:
+            self._cells.report_to(self._not_available, self._release_names)
         css = Markup(files(__package__).joinpath("page.css").read_text(encoding="utf-8"))
         html = Markup("<style>{}</style><p>{}</p>").format(css, provenance.banner(study.table, study.settings))
         _show("banner", html, phasebook=provenance.record(study.table, study.settings))
@@ -76,24 +79,23 @@ class Page:
 
     @contextmanager
     def optional(self) -> Iterator[None]:
-        """Where the table cannot support the analysis inside, say why in its place and go on."""
+        """Where the table cannot support the analysis inside, say why and go on with the same cell."""
         try:
             yield
         except UnsupportedError as error:
-            self.note("**Not available for this table.** {reason}", reason=message(str(error)))
+            self._not_available(str(error))
 
     def figure(
         self, name: str, figure: Figure, /, *, data: pd.DataFrame, caption: str, alt: str, **values: Any
     ) -> None:
         """Show a figure. The book keeps it as `figures/<name>.svg`, and `data` as `tables/<name>.csv`."""
-        legend = self._caption("Figure", name, inline(caption, **values), data)
+        name = self._claim(name)
         if self.study.table.source.simulated:  # in the file itself, which may end up on a slide
             figure.text(1, 1, "Simulated data", ha="right", va="bottom", size=7, color=style.MUTED)
-        image = Markup('<img {} alt="{}" style="width:{:.0f}px">').format(
-            _attach("src", f"figures/{name}.svg", "image/svg+xml", style.to_svg(figure)),
-            inline(alt, **values).striptags(),
-            figure.get_figwidth() * _PIXELS_PER_INCH,
-        )
+        path, svg = f"figures/{name}.svg", style.to_svg(figure)
+        legend = self._caption("Figure", name, inline(caption, **values), data, attachments.link(path, svg, "SVG"))
+        width = figure.get_figwidth() * _PIXELS_PER_INCH
+        image = _scrolling(attachments.image(path, svg, inline(alt, **values).striptags(), width))
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close(figure)  # or the notebook would show it a second time
         _show("exhibit", _framed(name, image + legend))
@@ -117,6 +119,7 @@ class Page:
             formats: `".1%"`, `"{:.0f} days"` or a function: one for all floats, or a mapping from column to format.
             searchable: Add search, sorting and paging, for a long table.
         """
+        name = self._claim(name)
         legend = self._caption("Table", name, inline(caption, **values), frame if data is None else data)
         # The table library is large, so a page carries it once. Running that cell again must bring it back.
         if searchable and self._first_searchable in (None, name):
@@ -126,6 +129,21 @@ class Page:
             itables.init_notebook_mode(all_interactive=False, connected=False)
         html = (tables.searchable_table if searchable else tables.plain_table)(frame, formats)
         _show("exhibit", _framed(name, legend + _scrolling(html)))
+
+    def embed(self, name: str, html: Markup, /, *, data: pd.DataFrame, caption: str, **values: Any) -> None:
+        """Show HTML of your own in a table's place, with any style and script. The book keeps `data` as for a table.
+
+        Build it with `Markup.format`, which escapes text from the data. A plain string shows as text.
+        """
+        name = self._claim(name)
+        _show("exhibit", _framed(name, self._caption("Table", name, inline(caption, **values), data) + html))
+
+    def workbook(self, name: str, sheets: Mapping[str, pd.DataFrame], /, *, caption: str, **values: Any) -> None:
+        """Offer a workbook for download. The book keeps it as `tables/<name>.xlsx`."""
+        link = attachments.link(
+            f"tables/{self._claim(name)}.xlsx", attachments.written(sheets, ".xlsx"), "Excel workbook"
+        )
+        _show("prose", Markup("<p>{} {}</p>").format(inline(caption, **values), link))
 
     def close(self) -> None:
         """End the page with the command that reruns it, the data's credit and the versions behind it."""
@@ -140,17 +158,31 @@ class Page:
         )
         _show("footer", html)
 
-    def _caption(self, kind: str, name: str, caption: Markup, data: pd.DataFrame) -> Markup:
+    def _not_available(self, reason: str) -> None:
+        self.note("**Not available for this table.** {reason}", reason=message(reason))
+
+    def _claim(self, name: str) -> str:
+        """The name itself, or `name-2` and so on where another exhibit has it, as after copying a cell."""
         if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
             raise InputError(f"An exhibit's name is also its file's, so {name!r} needs plain letters, digits, _ or -.")
+        taken = {held.lower() for held in self._holders}  # some file systems ignore case
+        names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+        free = next(candidate for candidate in names if candidate.lower() not in taken)
+        self._holders[free] = self._cells.current if self._cells else None
+        return free
+
+    def _release_names(self) -> None:
+        """A cell that runs again replaces its own exhibits."""
+        if self._cells and (cell := self._cells.current):
+            self._holders = {name: holder for name, holder in self._holders.items() if holder != cell}
+
+    def _caption(self, kind: str, name: str, caption: Markup, data: pd.DataFrame, *more: Markup) -> Markup:
         # Remembered by name, so that running a cell again keeps its number.
-        number = 1 + sum(label.startswith(kind) for label in self._labels.values())
-        label = self._labels.setdefault(name, f"{kind} {number}")
-        if not label.startswith(kind):
-            raise InputError(f"{label} is already called {name!r}, and each exhibit needs its own tables/{name}.csv.")
-        link = _attach("href", f"tables/{name}.csv", "text/csv", _csv(data))
-        return Markup('<figcaption><strong>{}.</strong> {} <a {} download="{}.csv">CSV</a></figcaption>').format(
-            label, caption, link, name
+        numbers = self._numbers[kind]
+        label = f"{kind} {numbers.setdefault(name, len(numbers) + 1)}"
+        links = [attachments.link(f"tables/{name}.csv", attachments.csv(data), "CSV"), *more]
+        return Markup("<figcaption><strong>{}.</strong> {} {}</figcaption>").format(
+            label, caption, Markup(" · ").join(links)
         )
 
 
@@ -166,16 +198,3 @@ def _framed(name: str, html: Markup) -> Markup:
 
 def _scrolling(html: Markup) -> Markup:
     return Markup('<div class="pb-scroll" tabindex="0">{}</div>').format(html)
-
-
-def _attach(attribute: str, path: str, media_type: str, content: bytes) -> Markup:
-    encoded = base64.b64encode(content).decode()
-    return Markup(f'data-file="{path}" {attribute}="data:{media_type};base64,{encoded}"')
-
-
-def _csv(data: pd.DataFrame) -> bytes:
-    flat = tables.flatten(data)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "table.csv")
-        write_table(flat.set_axis([tables.joined(name) for name in flat.columns], axis="columns"), path)
-        return path.read_bytes()

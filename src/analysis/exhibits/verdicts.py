@@ -7,6 +7,9 @@ from markupsafe import Markup
 
 from analysis.exhibits.text import inline, show
 
+# Of a hundred pairs of a success and a failure, one more is put in the right order. No decision turns on less.
+NEGLIGIBLE_AUC = 0.01
+
 
 def phases(names: Iterable[str]) -> str:
     """`phase I`, or `phases I and II`."""
@@ -14,8 +17,11 @@ def phases(names: Iterable[str]) -> str:
     return f"phase{'s' * (len(listed) > 1)} {show(listed)}"
 
 
-def compared(gaps: pd.DataFrame, subject: str, other: str) -> Markup:
+def compared(gaps: pd.DataFrame, subject: str, other: str, negligible: float = 0) -> Markup:
     """How `subject` fares against `other`, from each phase's bounds `low` and `high` for its advantage.
+
+    Args:
+        negligible: A real gap whose `mean` is smaller than this is called too small to matter.
 
     >>> print(compared(pd.DataFrame({"phase": ["I", "II"], "low": [1, -1], "high": [2, 1]}), "A", "B"))
     Against B, A is clearly better in phase I and within noise in phase II.
@@ -23,14 +29,34 @@ def compared(gaps: pd.DataFrame, subject: str, other: str) -> Markup:
     if gaps["low"].isna().all():
         return inline("There are too few results to test {subject} against {other}.", subject=subject, other=other)
     better, worse = gaps["low"] > 0, gaps["high"] < 0
-    found = {"clearly better": better, "clearly worse": worse, "within noise": ~better & ~worse}
+    small = gaps.get("mean", (gaps["low"] + gaps["high"]) / 2).abs() < negligible
+    found = {
+        "clearly better": better & ~small,
+        "better by too little to matter": better & small,
+        "clearly worse": worse & ~small,
+        "worse by too little to matter": worse & small,
+        "within noise": ~better & ~worse & gaps["low"].notna(),
+        "untested": gaps["low"].isna(),
+    }
     clauses = [f"{words} in {phases(gaps.loc[where, 'phase'])}" for words, where in found.items() if where.any()]
     return inline("Against {other}, {subject} is {clauses}.", subject=subject, other=other, clauses=clauses)
 
 
+def leads(gaps: pd.DataFrame) -> Markup:
+    """How one `model` fares against each `reference`, with the paired differences in AUC that say so."""
+    return bullets(
+        inline(
+            "{verdict} The paired difference is {gaps:+.3f}.",
+            verdict=compared(part, model, reference, NEGLIGIBLE_AUC),
+            gaps=part["mean"].tolist(),
+        )
+        for (model, reference), part in gaps.groupby(["model", "reference"], sort=False)
+    )
+
+
 def reversed_sign(gaps: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
     """The bounds of the opposite difference."""
-    return gaps.assign(low=-gaps[f"{prefix}high"], high=-gaps[f"{prefix}low"])
+    return gaps.drop(columns="mean", errors="ignore").assign(low=-gaps[f"{prefix}high"], high=-gaps[f"{prefix}low"])
 
 
 def best_in_class(ranking: pd.DataFrame) -> Markup:
@@ -59,7 +85,7 @@ def ties(gaps: pd.DataFrame) -> Markup:
         sentences.append(
             inline("In phase {phase}, **{best}** leads, and " + rest + ".", phase=phase, best=best, level=level)
         )
-    return _bullets(sentences)
+    return bullets(sentences)
 
 
 def foresight(steps: pd.DataFrame, paper_step: str) -> Markup:
@@ -119,7 +145,7 @@ def forward(differences: pd.DataFrame) -> Markup:
             compared(ranking, "Phasebook's AUC", names[other]),
             compared(reversed_sign(gaps, "brier_"), "its Brier score", names[other]),
         ]
-    return _bullets(sentences)
+    return bullets(sentences)
 
 
 def robustness(overview: pd.DataFrame) -> Markup:
@@ -135,7 +161,7 @@ def robustness(overview: pd.DataFrame) -> Markup:
         )
         for check in checks
     ]
-    return opening + _bullets(items)
+    return opening + bullets(items)
 
 
 def pipeline_yield(rates: pd.DataFrame, approvals: dict[str, float]) -> Markup:
@@ -162,5 +188,6 @@ def limits_of_effort(preset: str, repeats: int) -> Markup:
     return inline(template, repeats=repeats)
 
 
-def _bullets(items: list[Markup]) -> Markup:
+def bullets(items: Iterable[Markup]) -> Markup:
+    """Sentences as a list."""
     return Markup("<ul>{}</ul>").format(Markup().join(map(Markup("<li>{}</li>").format, items)))

@@ -8,14 +8,13 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import nbformat
 from markupsafe import Markup, escape
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from analysis.exhibits.provenance import SIMULATED, brief
 from analysis.exhibits.text import inline
-from analysis.publish import notebooks
+from analysis.publish import notebooks, reading_order
 
 # What `Page` leaves in its output. Text from the data is escaped there, so it can never match.
 _ATTACHMENT = re.compile(
@@ -70,12 +69,15 @@ class Executed:
 
 
 def for_readers(page: Executed, differences: list[str], options: list[str]) -> NotebookNode:
-    """A copy with its code folded, a mark if it is out of step, and `options` in its rerun command."""
+    """A copy with its answer first, a mark if it is out of step, and `options` in its rerun command."""
     notebook = copy.deepcopy(page.notebook)
     command = str(escape(shlex.join(page.target + options)))
     for output in _html_outputs(notebook):
         output.data["text/html"] = _TARGET.sub(lambda _: command, output.data["text/html"])
-    notebook.cells = list(_folded(notebook.cells))
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not _is_stderr(output)]  # the console had these
+    notebook.cells = reading_order.arranged(notebook.cells)
     if notebooks.title(notebook) is None:
         notebook.cells.insert(0, new_markdown_cell(f"# {page.name}"))
     if differences:
@@ -94,8 +96,7 @@ def unpack(notebook: NotebookNode, name: str, *, taken: Container[str], apart: b
         tag, kind, file, attribute, encoded, rest = found.groups()
         path = f"{kind}/{name}/{file}" if apart or f"{kind}/{file}" in taken else f"{kind}/{file}"
         files[path] = base64.b64decode(encoded)
-        element = f'<{tag} {attribute}="{path}"{rest}>'
-        return f'<a href="{path}">{element}</a>' if tag == "img" else element  # a tap opens it at full size
+        return f'<{tag} {attribute}="{path}"{rest}>'
 
     for output in _html_outputs(notebook):
         output.data["text/html"] = _ATTACHMENT.sub(detach, output.data["text/html"])
@@ -114,20 +115,6 @@ def placeholder(chapter: str, title: str, built: list[str]) -> str:
 def labelled_simulated(prose: str) -> str:
     """A page of prose that says so too, for a reader who lands on it first."""
     return _under_title(prose, f'<p class="prose-banner">{SIMULATED} The chapters of this copy use it.</p>')
-
-
-def _folded(cells: list[NotebookNode]) -> Iterator[NotebookNode]:
-    """Hide each cell's code behind a toggle. Code that shows nothing shares the toggle of the next code."""
-    silent = ""
-    for cell, following in zip(cells, [*cells[1:], None], strict=True):
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if not _is_stderr(output)]  # the console had these
-            cell.source, silent = silent + cell.source, ""
-            if not cell.outputs and following and following.cell_type == "code":
-                silent = cell.source + "\n\n"
-                continue
-            cell.metadata = nbformat.from_dict({"tags": [*cell.metadata.get("tags", []), "hide-input"]})
-        yield cell
 
 
 def _mark(notebook: NotebookNode, message: Markup) -> None:

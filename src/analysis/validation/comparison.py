@@ -65,7 +65,7 @@ class Comparison(Contents):
         """Random splits of each phase."""
         return [Split(protocol or self.protocol, phase, repeat) for phase in self.phases for repeat in range(repeats)]
 
-    def validate(self, learners: Sequence[Learner], splits: Sequence[Split], title: str) -> Results:
+    def validate(self, learners: Sequence[Learner], splits: Sequence[Split], title: str = "Validating") -> Results:
         """The learners, as chosen for each phase, on the splits."""
         if (key := (*learners, *splits)) not in self._results:
             choices = self.choices(learners)

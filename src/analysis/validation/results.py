@@ -84,6 +84,13 @@ class Results:
                 records.append({"phase": phase, "model": model, "reference": against, "metric": metric, **estimate})
         return pd.DataFrame(records, columns=["phase", "model", "reference", "metric", "mean", "low", "high"])
 
+    def leads_of(self, model: str, metric: str = "auc") -> pd.DataFrame:
+        """`model` minus each other one, which is the `reference`, split by split, with 95% bounds."""
+        gaps = self.differences(metric, reference=model)
+        return gaps.assign(
+            model=model, reference=gaps["model"], mean=-gaps["mean"], low=-gaps["high"], high=-gaps["low"]
+        )
+
     def roc(self) -> pd.DataFrame:
         """ROC curves, averaged over the splits at each false-positive rate."""
         rates = np.linspace(0, 1, 51)
