@@ -25,7 +25,7 @@ def key(table=TABLE, **settings):
         {"validation_share": 0.2},
         {"bart_engine": "pymc"},
         {"drop_columns": "route"},
-        {"keep_columns": "route"},
+        {"column_known": {"route": "export"}},
     ],
 )
 def test_a_setting_that_matters_changes_the_key(setting):

@@ -1,10 +1,16 @@
-"""A table with its settings, and the one way in which work on it is seeded, cached and spread over cores."""
+"""A table with its settings, and the one way in which work on it is seeded, cached and spread over cores.
+
+A cached function is handed just what its key names: the table, its arguments, and the settings that it asks for.
+Arguments are numbers, strings, dates, and tuples or frozen dataclasses of those.
+"""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 from analysis.cache import Cache
 from analysis.data.table import ProjectTable
@@ -25,29 +31,54 @@ class Experiment:
     settings: Settings
     cache: Cache = field(default_factory=Cache)
 
-    def key(self, function: Callable[..., Any], *arguments: object) -> tuple[object, ...]:
-        """The cache key of `function(table, *arguments)`."""
-        return self.table.fingerprint, function.__module__, function.__qualname__, arguments
+    def cached[T](self, function: Callable[..., T], *arguments: Hashable, uses: Collection[str] = ()) -> T:
+        """`function(experiment, *arguments)`, from the cache or else computed here.
+
+        The experiment that it gets has only the settings that it `uses`. Reading another is an `AttributeError`.
+        """
+        used = {name: getattr(self.settings, name) for name in sorted(uses)}
+        narrowed = SimpleNamespace(**used, jobs=self.settings.jobs, scheduler=self.settings.scheduler)
+        compute = partial(function, replace(self, settings=cast(Settings, narrowed)), *arguments)
+        return self.cache.fetch((self.key(function, *arguments), used), compute)
+
+    def map[T](self, function: Callable[..., T], calls: Sequence[tuple[Hashable, ...]], title: str) -> list[T]:
+        """`function(table, *arguments)` for each tuple in `calls`, from the cache or else computed in parallel."""
+        found = self._gather(function, partial(_alone, function), {call: [()] for call in calls}, title)
+        return [found[call, ()] for call in calls]
+
+    def map_batches[S: Hashable, I: Hashable, T](
+        self, function: Callable[[ProjectTable, S, Sequence[I]], list[T]], batches: Mapping[S, Sequence[I]], title: str
+    ) -> dict[tuple[S, I], T]:
+        """A result for each item of each batch, cached alone. A batch's missing items make one job."""
+        return self._gather(function, function, batches, title)
 
     def run(self, jobs: Sequence[Callable[[], Any]], title: str, threaded: bool = False) -> Iterator[tuple[int, Any]]:
         """Yield each job's position and result as it finishes."""
         workers, scheduler = self.settings.jobs, self.settings.scheduler
         return run_all(jobs, title=title, workers=workers, scheduler=scheduler, threaded=threaded)
 
-    def map[T](self, function: Callable[..., T], calls: Sequence[tuple[object, ...]], title: str) -> list[T]:
-        """`function(table, *arguments)` for each tuple in `calls`, from the cache or else computed in parallel.
+    def key(self, function: Callable[..., Any], *arguments: Hashable) -> tuple[object, ...]:
+        """The cache key of a call."""
+        # Both would carry something that the key cannot see: an object's state, or the rows that `repr` leaves out.
+        if getattr(function, "__closure__", None) or hasattr(function, "__self__"):
+            raise TypeError(f"Only a plain function can be cached, not {function!r}.")
+        hash(arguments)
+        return self.table.fingerprint, function.__module__, function.__qualname__, arguments
 
-        The function never sees the settings: whatever matters to it is an argument, and so part of its key.
-        Arguments are numbers, strings, tuples and frozen dataclasses of those.
-        """
-        results: dict[int, T] = {}
-        missing = []
-        for position, arguments in enumerate(calls):
-            try:
-                results[position] = self.cache[self.key(function, *arguments)]
-            except KeyError:
-                missing.append(position)
-        for finished, result in self.run([partial(function, self.table, *calls[p]) for p in missing], title):
-            position = missing[finished]
-            results[position] = self.cache[self.key(function, *calls[position])] = result
-        return [results[position] for position in range(len(calls))]
+    def _gather(self, function: Callable[..., Any], job: Callable[..., Any], batches: Mapping, title: str) -> dict:
+        results: dict[tuple, Any] = {}
+        for shared, items in batches.items():
+            for item in items:
+                with suppress(KeyError):
+                    results[shared, item] = self.cache[self.key(function, shared, item)]
+        missing = [(shared, [i for i in items if (shared, i) not in results]) for shared, items in batches.items()]
+        missing = [(shared, items) for shared, items in missing if items]
+        for position, computed in self.run([partial(job, self.table, *batch) for batch in missing], title):
+            shared, items = missing[position]
+            for item, result in zip(items, computed, strict=True):
+                results[shared, item] = self.cache[self.key(function, shared, item)] = result
+        return results
+
+
+def _alone[T](function: Callable[..., T], table: ProjectTable, arguments: tuple, _: object) -> list[T]:
+    return [function(table, *arguments)]

@@ -1,7 +1,6 @@
 """The front door in Python: settings, data and cache in one object that hands out tidy tables."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -156,8 +155,8 @@ class Study:
         return Portfolio(self.pipeline)
 
     def _variant(self, table: ProjectTable, own: tuple[Learner, ...]) -> Self:
-        study = type(self)(table)
-        study.settings, study.experiment, study._own = self.settings, replace(self.experiment, table=table), own
+        study = type(self)(table, **{name: getattr(self.settings, name) for name in self.settings.model_fields_set})
+        study._own = own
         return study
 
     def _assets(self, assets: str | PathLike | pd.DataFrame | None) -> pd.DataFrame | None:

@@ -47,8 +47,8 @@ def test_the_cohorts_have_the_known_sizes(table):
 
 
 def test_no_earlier_snapshot_sees_what_describes_2022(table):
-    assert set(SOURCE.late) <= set(table.rows)
-    assert all(set(SOURCE.late).isdisjoint(snapshot.rows) for snapshot in table.snapshots)
+    assert set(SOURCE.columns) <= set(table.rows)
+    assert all(set(SOURCE.columns).isdisjoint(snapshot.rows) for snapshot in table.snapshots)
 
 
 def test_bart_and_hist_score_what_is_known_of_this_data(table):

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.data import cohorts, schema
-from analysis.data.history import as_of, known_at_start
+from analysis.data.history import as_of
 from analysis.data.labels import label, phase_rows
 from analysis.data.simulator import simulate
 from analysis.data.table import ProjectTable, Source
+from analysis.data.visibility import known_at_start
 from analysis.errors import UnsupportedError
 
 TABLE = simulate(n_projects=600).table

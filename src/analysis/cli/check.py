@@ -11,10 +11,10 @@ from analysis.data import schema
 from analysis.data.history import NEEDS_HISTORY, has_history
 from analysis.data.reading import table_of
 from analysis.data.reading.sheet import Sheet, read_sheet
+from analysis.data.screening import screened
 from analysis.data.support import too_thin
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError
-from analysis.features.giveaways import excluded_columns
 from analysis.settings import Settings
 
 SHAPES = {"project": "Each row is a project, and implies its earlier phases.", "phase": "Each row is one phase alone."}
@@ -33,9 +33,9 @@ def check(settings: Settings, write: Path | None) -> None:
         raise InputError(f"{write} exists already, and `check` never overwrites. Choose another name.")
     path = Path(settings.data)
     sheet = read_sheet(path, settings)
-    table = table_of(sheet, path.name, settings)
+    table = screened(table_of(sheet, path.name, settings), settings)
     used, left_out = len(sheet.listed), len(sheet.left_out)
-    suspects = excluded_columns(table.rows, settings.keep_columns, settings.drop_columns)
+    suspects = pd.DataFrame(table.withheld.items(), columns=["column", "reason"])
     sections = {
         f"{path.name}: {used + left_out:,} rows read, {used:,} used, {left_out:,} left out": SHAPES[sheet.shape],
         "Columns": _table(sheet.columns.assign(filled=sheet.columns["filled"].map("{:.0%}".format, "ignore"))),

@@ -68,12 +68,14 @@ def view(table: ProjectTable, date: pd.Timestamp) -> ProjectTable:
     """The table on exactly `date`: the snapshot of that day, or else rolled back rather than an older snapshot."""
     if date >= last_day(table):
         return table
-    return as_of(replace(table, snapshots=()) if is_rolled_back(table, date) else table, date)
+    has_snapshot = any(snapshot.known_at == date for snapshot in table.snapshots)
+    return as_of(table if has_snapshot or not is_dated(table) else replace(table, snapshots=()), date)
 
 
 def is_rolled_back(table: ProjectTable, date: pd.Timestamp) -> bool:
-    """Whether `view` has to reconstruct the table of `date`, so that undated columns keep today's values."""
-    return is_dated(table) and all(snapshot.known_at != date for snapshot in table.snapshots)
+    """Whether `view` has to reconstruct the table of `date` so that undated columns keep today's blanks."""
+    exact = table.events is not None and table.events.dates_every_value
+    return is_dated(table) and not exact and all(snapshot.known_at != date for snapshot in table.snapshots)
 
 
 def last_day(table: ProjectTable) -> pd.Timestamp:

@@ -1,12 +1,15 @@
-"""The table as it was known on an earlier date, rolled back from its dates or taken from a snapshot."""
+"""The table as it was known on an earlier date: from a snapshot, from its events, or rolled back from its dates."""
 
 from dataclasses import replace
 
 import pandas as pd
 
 from analysis.data import schema
+from analysis.data.columns import Known
+from analysis.data.events import KEY, begun_by
 from analysis.data.schema import FAILED, ONGOING, SUCCEEDED
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import before_own_dates, without_own_phase
 from analysis.errors import UnsupportedError
 
 # Rolling back drops the rows that it cannot place in time. If one outcome lost many more than the other, the past
@@ -45,48 +48,22 @@ def as_of(table: ProjectTable, date: pd.Timestamp | str) -> ProjectTable:
         return replace(earlier[-1], snapshots=earlier[:-1])
     if not is_dated(table):
         raise UnsupportedError(f"No snapshot is as old as {date:%Y-%m-%d}." if table.snapshots else NEEDS_HISTORY)
-    return replace(table, rows=_rolled_back(table, date), known_at=date, snapshots=())
-
-
-def known_at_start(table: ProjectTable) -> pd.DataFrame:
-    """The table's rows without their late features: each row as it stood when its phase began."""
-    rows = table.rows.drop(columns=list(table.source.late), errors="ignore")
-    return hide_own_phase(_hide_after(rows, rows["phase_start"]), pd.Series(True, index=rows.index))
-
-
-def late_features(table: ProjectTable) -> list[str]:
-    """The features that can hold something recorded after a phase began."""
-    return [
-        name
-        for name in schema.feature_columns(table.rows)
-        if name in table.source.late or schema.phase_of(name) or name + schema.DATE_SUFFIX in table.rows
-    ]
-
-
-def hide_own_phase(rows: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
-    """Blank each `phase2_x` on the phase II rows that `where` marks, and likewise for the other phases."""
-    arisen = {name: phase for name in rows if (phase := schema.phase_of(name))}
-    return rows.assign(**{name: rows[name].mask(where & (rows["phase"] == phase)) for name, phase in arisen.items()})
+    events = table.events and table.events.until(date)
+    rows = _joined(events.rows(), table, date) if events else _rolled_back(table, date)
+    columns = {name: column for name, column in table.columns.items() if column.known != Known.EXPORT and name in rows}
+    rows = without_own_phase(rows[list(columns)], columns, rows["status"] == ONGOING)
+    return replace(table, rows=before_own_dates(rows, columns, date), known_at=date, snapshots=(), events=events)
 
 
 def _rolled_back(table: ProjectTable, date: pd.Timestamp) -> pd.DataFrame:
-    rows = table.rows.drop(columns=list(table.source.late), errors="ignore")
-    ended = rows["outcome_date"] <= date
-    running = (rows["phase_start"] <= date) & ((rows["status"] == ONGOING) | (rows["outcome_date"] > date))
-    rows = hide_own_phase(rows.assign(status=rows["status"].mask(running, ONGOING)), running)
-    return _hide_after(rows[ended | running], date)
+    """Dates tell how far each project had come, but not what a column that keeps changing said then."""
+    changing = [name for name, column in table.columns.items() if column.known == Known.CURRENT]
+    return begun_by(table.rows.drop(columns=changing), date)
 
 
-def _hide_after(rows: pd.DataFrame, date: pd.Timestamp | pd.Series) -> pd.DataFrame:
-    """Undo each dated feature that cannot be shown to have been true by `date`.
-
-    A yes/no feature reads "no" until its date, even where it is blank: a blank that only some projects keep would
-    say which ones never got the "yes".
-    """
-    hidden: dict[str, pd.Series] = {}
-    for name in schema.feature_columns(rows):
-        if (dated := name + schema.DATE_SUFFIX) in rows:
-            known = rows[dated] <= date
-            before = False if pd.api.types.is_bool_dtype(rows[name]) else None
-            hidden |= {name: rows[name].where(known, before), dated: rows[dated].where(known)}
-    return rows.assign(**hidden)
+def _joined(derived: pd.DataFrame, table: ProjectTable, date: pd.Timestamp) -> pd.DataFrame:
+    """The rows that events give, for the table's own projects and with any columns that were added to it."""
+    today = _rolled_back(table, date)
+    if table.is_selection:
+        derived = derived[derived["project_id"].isin(table.rows["project_id"])]
+    return derived.merge(today[[*KEY, *today.columns.difference(derived.columns)]], how="left", on=KEY)

@@ -29,6 +29,12 @@ def label_grid(phase3_ends_at: Phase3End) -> pd.DataFrame:
     )
 
 
+def review_status(projects: pd.DataFrame) -> pd.Series:
+    """What became of each project's filing; blank if it has none."""
+    stage = projects["phase"]
+    return projects["status"].where(stage == FILED).mask(stage == APPROVED, SUCCEEDED)
+
+
 def phase_rows(projects: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFrame:
     """Expand one row a project into one row for each phase that the project entered.
 
@@ -49,5 +55,7 @@ def phase_rows(projects: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFram
         part = described.assign(
             phase=phase, status=labels[phase], phase_start=dates[PHASE_STARTS[phase]], outcome_date=ended
         )
+        if not following:
+            part[schema.REVIEW] = review_status(projects)
         parts.append(part[labels[phase].notna()])
     return pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)

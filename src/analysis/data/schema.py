@@ -1,6 +1,4 @@
-"""The columns of the project table, and what their names say about when a value was known."""
-
-import re
+"""The fixed columns of the project table, and the values that they take."""
 
 import pandas as pd
 
@@ -16,19 +14,11 @@ STATUSES = (SUCCEEDED, FAILED, ONGOING)
 IDENTITY = ("project_id", "molecule")
 CATEGORIES = ("company", "indication", "market", "therapeutic_area", "mechanism", "product_type")
 PHASE_STARTS = {"I": "phase1_start", "II": "phase2_start", "III": "phase3_start"}
-STATE = ("phase", "status", "phase_start", "outcome_date")
+REVIEW = "review_status"  # on the phase III row of a project that has been filed
+STATE = ("phase", "status", "phase_start", "outcome_date", REVIEW)
 
 # A category with several values holds them in one string, joined by this.
 SEPARATOR = "; "
-DATE_SUFFIX = "_date"
-
-_AROSE_IN = re.compile(r"phase([123])_")
-
-
-def phase_of(column: str) -> str | None:
-    """The phase in which a `phase2_x` column arose, or None for any other column."""
-    match = _AROSE_IN.match(column)
-    return PHASES[int(match[1]) - 1] if match else None
 
 
 def phase_number(phase: pd.Series) -> pd.Series:
@@ -37,7 +27,7 @@ def phase_number(phase: pd.Series) -> pd.Series:
 
 
 def feature_columns(rows: pd.DataFrame) -> list[str]:
-    """The columns that describe a project, beside its identity, state, categories and dates."""
+    """The features among rows that `visibility` has passed: all but their identity, state, categories and dates."""
     reserved = {*IDENTITY, *CATEGORIES, *STATE}
     return [name for name in rows if name not in reserved and not pd.api.types.is_datetime64_any_dtype(rows[name])]
 

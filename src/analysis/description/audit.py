@@ -6,15 +6,15 @@ import pandas as pd
 
 from analysis.contents import Contents
 from analysis.data import schema
-from analysis.data.history import late_features
+from analysis.data.columns import Column, Known, Role
 from analysis.data.labels import label_grid
 from analysis.data.reading.columns import kind_of
 from analysis.data.schema import FAILED, ONGOING, PHASES, STATUSES, SUCCEEDED
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import for_comparison
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
 from analysis.features.design import Encoder
-from analysis.features.giveaways import excluded_columns
 from analysis.features.little import little_test
 from analysis.validation import published
 from analysis.validation.metrics import wilson
@@ -59,19 +59,19 @@ class Audit(Contents):
 
     def excluded(self) -> pd.DataFrame:
         """The columns that no model sees, and why."""
-        settings = self.experiment.settings
-        found = excluded_columns(self.table.rows, settings.keep_columns, settings.drop_columns)
+        found = pd.DataFrame(self.table.withheld.items(), columns=["column", "reason"])
         return found.assign(label=[self.table.label(name) for name in found["column"]])
 
     def dictionary(self) -> pd.DataFrame:
         """Each category and feature: its kind, how the models use it, and the share of rows that can have it and do."""
-        excluded, late = set(self.excluded()["column"]), late_features(self.table)
+        columns = self.table.columns
         return pd.DataFrame(
             {
                 "column": name,
                 "label": self.table.label(name),
                 "kind": kind_of(self._clinical[name]),
-                "use": _use(name, name in excluded, name in late),
+                "use": _use(columns[name]),
+                "known": columns[name].when,
                 "filled": self._possible(name)[name].notna().mean(),
                 "meaning": self.table.source.notes.get(name, ""),
             }
@@ -80,10 +80,11 @@ class Audit(Contents):
 
     def missingness(self) -> pd.DataFrame:
         """The share of blanks in each column that has any, by phase and status, with 95% bounds."""
+        modelled = for_comparison(self.table)
         frames = [
             rows[name].isna().groupby([rows["phase"], rows["status"]]).agg(missing="mean", n="size").assign(column=name)
             for name in self._columns()
-            if (rows := self._possible(name))[name].isna().any()
+            if name in modelled and (rows := self._possible(name))[name].isna().any()
         ]
         if not frames:
             raise UnsupportedError("No column has a blank, so there is no missingness to study.")
@@ -94,8 +95,7 @@ class Audit(Contents):
     def little(self) -> pd.DataFrame:
         """Little's test on each phase's decided projects."""
         phases = sorted(set(self._clinical.loc[self._clinical["status"] != ONGOING, "phase"]))
-        calls = [(phase, tuple(self.excluded()["column"])) for phase in phases]
-        tests = self.experiment.map(_little, calls, "Testing the missingness")
+        tests = self.experiment.map(_little, [(phase,) for phase in phases], "Testing the missingness")
         return pd.DataFrame(tests, columns=["phase", "statistic", "df", "p_value", "patterns"])
 
     def _columns(self) -> list[str]:
@@ -103,17 +103,18 @@ class Audit(Contents):
 
     def _possible(self, name: str) -> pd.DataFrame:
         """The rows that could have a value: a `phase2_x` is not missing from a phase I row."""
-        return self._clinical[schema.phase_number(self._clinical["phase"]) > PHASES.index(schema.phase_of(name) or "I")]
+        first = self.table.columns[name].phase or "I"
+        return self._clinical[schema.phase_number(self._clinical["phase"]) > PHASES.index(first)]
 
 
-def _little(table: ProjectTable, phase: str, excluded: tuple[str, ...]) -> dict[str, object]:
-    rows = table.decided(phase).drop(columns=list(excluded))
+def _little(table: ProjectTable, phase: str) -> dict[str, object]:
+    rows = table.decided(phase)[for_comparison(table)]
     return {"phase": phase, **asdict(little_test(Encoder().fit_transform(rows[schema.feature_columns(rows)])))}
 
 
-def _use(name: str, excluded: bool, late: bool) -> str:
-    if excluded:
+def _use(column: Column) -> str:
+    if column.withheld:
         return "kept out"
-    if name in schema.CATEGORIES:
-        return "track record"
-    return "late feature" if late else "feature"
+    if column.role == Role.FEATURE and column.is_late:
+        return "forecasts only" if column.known == Known.CURRENT else "late feature"
+    return "track record" if column.role == Role.CATEGORY else str(column.role)

@@ -11,6 +11,7 @@ from analysis.bart import INFERENCE, BartClassifier
 from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import for_comparison
 from analysis.experiment import seed_for
 from analysis.features.design import Design, varying_columns
 from analysis.features.names import feature_label
@@ -102,7 +103,8 @@ class Drivers(Contents):
 def _study_phase(table: ProjectTable, protocol: Protocol, phase: str, engine: str) -> _Findings:
     seed = seed_for(protocol.seed, phase, "drivers")
     rows = table.decided(phase).sample(frac=1, random_state=seed).head(MAX_ROWS)
-    features = Design(protocol.keep, protocol.drop, random_state=seed).fit(table.rows).cross_transform(rows)
+    design = Design(tuple(table.withheld), random_state=seed).fit(table.rows[for_comparison(table)])
+    features = design.cross_transform(rows)
     features = features[varying_columns(features)]
     model = bart(engine).build("", seed).set_params(**INFERENCE).fit(features, schema.outcomes(rows))
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 import pandas as pd
 
 from analysis.data import cohorts, schema
-from analysis.data.history import hide_own_phase
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import known
 from analysis.features.design import Encoder, source_column
 from analysis.features.landscape import Landscape
 from analysis.features.missing import HotDeck
@@ -31,7 +31,6 @@ class CohortDesign:
         self.landscape = Landscape().fit(table.rows.drop(columns=list(excluded), errors="ignore"))
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
-        rows = hide_own_phase(rows, pd.Series(True, index=rows.index))
         parts = [self._records(rows), self.landscape.transform(rows), self.encoder.transform(rows)]
         frame = pd.concat(parts, axis="columns")
         frame = frame[[name for name in frame if source_column(name) not in self.excluded]]
@@ -56,12 +55,11 @@ def describe_cohorts(
     was decided.
     """
     days = [*cohorts.cutoffs(table), cohorts.last_day(table)]
-    excluded = frozenset([*excluded, *table.source.late])
     encoder = Encoder().fit(table.rows[table.rows["phase"].isin(schema.PHASES)])
     with_rates = all(map(_has_phase_rates, (*table.snapshots, table)))
-    deck = _deck(table.rows, seed)
+    deck = _deck(table, seed)
     described, features = [], []
-    for then, later in pairwise(cohorts.view(table, day) for day in days):
+    for then, later in pairwise(known(cohorts.view(table, day)) for day in days):
         rows = cohorts.cohort(then, later)
         rows = rows.assign(passed=cohorts.passed(rows["fate"], unphased_stops)).dropna(subset="passed")
         if rows.empty:
@@ -78,11 +76,12 @@ def describe_cohorts(
 
 def without_telling_blanks(table: ProjectTable, seed: int) -> ProjectTable:
     """A rolled-back table with its undated blanks filled: they are today's, and failures tend to lose their records."""
-    return replace(table, rows=_deck(table.rows, seed).transform(table.rows))
+    return replace(table, rows=_deck(table, seed).transform(table.rows))
 
 
-def _deck(rows: pd.DataFrame, seed: int) -> HotDeck:
-    return HotDeck(seed).fit(rows[[name for name in rows if name + schema.DATE_SUFFIX not in rows]])
+def _deck(table: ProjectTable, seed: int) -> HotDeck:
+    undated = [name for name, column in table.columns.items() if not column.dated_by or name in schema.STATE]
+    return HotDeck(seed).fit(table.rows[undated])
 
 
 def _has_phase_rates(table: ProjectTable) -> bool:

@@ -1,4 +1,4 @@
-"""The whole path from rows to numbers: give-aways out, track records in, features encoded."""
+"""The whole path from rows to numbers: track records in, features encoded."""
 
 from typing import Self
 
@@ -7,7 +7,6 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from analysis.data import schema
-from analysis.features.giveaways import excluded_columns
 from analysis.features.membership import membership
 from analysis.features.track_records import TrackRecords
 
@@ -46,29 +45,25 @@ class Encoder(TransformerMixin, BaseEstimator):
 class Design(TransformerMixin, BaseEstimator):
     """Rows of the project table as a numeric frame, with NaN where a value is missing.
 
-    `fit` takes a history of all phases, on-going rows included. As with `TrackRecords`, rows of that history go through
-    `fit_transform` or `cross_transform`, and any others through `transform`.
+    `fit` takes a history of all phases, on-going rows included, in the columns that `data.visibility` allows.
+    As with `TrackRecords`, rows of that history go through `fit_transform` or `cross_transform`, and any others
+    through `transform`.
 
     Args:
-        keep: Columns to use even if they look like give-aways.
-        drop: Columns to leave out.
+        skip: Categories to leave out.
         fold_by: Rows that share this column share a fold of the track records.
     """
 
-    def __init__(
-        self, keep: tuple[str, ...] = (), drop: tuple[str, ...] = (), fold_by: str = "project_id", random_state: int = 0
-    ) -> None:
-        self.keep = keep
-        self.drop = drop
+    def __init__(self, skip: tuple[str, ...] = (), fold_by: str = "project_id", random_state: int = 0) -> None:
+        self.skip = skip
         self.fold_by = fold_by
         self.random_state = random_state
 
     def fit(self, history: pd.DataFrame, y: None = None) -> Self:
-        self.excluded_ = excluded_columns(history, self.keep, self.drop)
-        excluded = tuple(self.excluded_["column"])
-        records = TrackRecords(fold_by=self.fold_by, skip=excluded, random_state=self.random_state)
+        records = TrackRecords(fold_by=self.fold_by, skip=self.skip, random_state=self.random_state)
         self.track_records_ = records.fit(history)
-        self.encoder_ = Encoder().fit(history.drop(columns=list(excluded))[history["phase"].isin(schema.PHASES)])
+        clinical = history[history["phase"].isin(schema.PHASES)]
+        self.encoder_ = Encoder().fit(clinical.drop(columns=list(self.skip), errors="ignore"))
         return self
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from analysis.contents import Contents
 from analysis.data.schema import PHASES
+from analysis.data.visibility import known
 from analysis.errors import InputError, UnsupportedError
 from analysis.experiment import Experiment, seed_for
-from analysis.features.giveaways import excluded_columns
 from analysis.forecast import costs, segments
 from analysis.forecast.about import about
 from analysis.forecast.accuracy import Accuracy
@@ -21,7 +21,6 @@ from analysis.forecast.intervals import bounds, summary
 from analysis.forecast.literature import OVERALL, literature_rates
 from analysis.forecast.outlook import Outlook, Scorer
 from analysis.models.baselines import HistoricalRate
-from analysis.models.forecasters import Options
 
 DESCRIPTORS = ("molecule", "company", "indication", "therapeutic_area", "mechanism", *segments.KINDS)
 DECIMALS = 6  # beyond any meaning, and short of the last digits, which depend on the order of a sum
@@ -79,8 +78,7 @@ class Pipeline(Contents):
     @cached_property
     def columns(self) -> list[str]:
         """The table's columns that a model may see."""
-        excluded = excluded_columns(self.table.rows, self.settings.keep_columns, self.settings.drop_columns)
-        return describing_columns(self.table.rows, list(excluded["column"]))
+        return describing_columns(known(self.table).rows, list(self.table.withheld))
 
     def forecast(self, assets: pd.DataFrame | None = None) -> pd.DataFrame:
         """A row for each on-going project, or for each of `assets`. docs/forecasts.md lists the columns."""
@@ -161,8 +159,8 @@ class Pipeline(Contents):
 
     @cached_property
     def _digest(self) -> _Digest:
-        inputs = Options.of(self.settings), self.settings.phases, self.settings.review_success
-        return self.experiment.cache.fetch(self.experiment.key(Pipeline._digest_draws, *inputs), self._digest_draws)
+        uses = ("phases", "unphased_stops", "bart_engine", "seed", "review_success")
+        return self.experiment.cached(_digest, uses=uses)
 
     def _digest_draws(self) -> _Digest:
         return _Digest(
@@ -215,6 +213,10 @@ class Pipeline(Contents):
             caution=cautions(self.table, rows, self.columns),
             trained_on="simulated data" if self.table.source.simulated else self.table.source.name,
         )
+
+
+def _digest(experiment: Experiment) -> _Digest:
+    return Pipeline(experiment)._digest_draws()
 
 
 def _mean_forecasts(forecasts: pd.DataFrame) -> pd.DataFrame:

@@ -49,7 +49,7 @@ def changed(table: ProjectTable, rows: pd.DataFrame, change: Mapping[str, Any]) 
         if name in change and len(examples := table.rows[table.rows[name] == change[name]]):
             values |= examples.filter(parents).iloc[0].to_dict()
     for name, value in change.items():
-        if (dated := name + schema.DATE_SUFFIX) in rows:
+        if (dated := table.columns[name].dated_by) and dated in rows:
             since = pd.NaT if value is False else rows["phase_start"].fillna(last_day(table))
             values[dated] = rows[dated].where((rows[name] == value).fillna(False), since)
     return rows.assign(**values | dict(change)).astype(rows.dtypes)

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 
 from analysis.bart import INFERENCE, BartClassifier
 from analysis.data import cohorts, schema
-from analysis.data.history import hide_own_phase, is_dated
+from analysis.data.history import is_dated
 from analysis.data.support import too_few
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import known, without_own_phase
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
 from analysis.features.cohort_design import describe_cohorts
 from analysis.features.design import Design
 from analysis.features.draws import group_keys
-from analysis.features.giveaways import excluded_columns
 from analysis.models.phase_model import CohortModel, PaperModel, PhaseModel, TimedModel
 from analysis.settings import Settings
 
@@ -31,15 +31,13 @@ Method = Literal["phasebook", "paper"]
 class Options:
     """All that a fit depends on, beside the table. Every phase is fitted, as an approval needs the later ones too."""
 
-    keep: tuple[str, ...]
-    drop: tuple[str, ...]
     unphased_stops: cohorts.UnphasedStops
     engine: Literal["numba", "pymc"]
     seed: int
 
     @classmethod
     def of(cls, s: Settings) -> Self:
-        return cls(s.keep_columns, s.drop_columns, s.unphased_stops, s.bart_engine, s.seed)
+        return cls(s.unphased_stops, s.bart_engine, s.seed)
 
     def bart(self, *purpose: str) -> BartClassifier:
         return BartClassifier(engine=self.engine, random_state=seed_for(self.seed, *purpose), **INFERENCE)
@@ -61,13 +59,15 @@ class Forecaster(ABC):
 
     def __init__(self, experiment: Experiment, options: Options) -> None:
         self.day = cohorts.last_day(experiment.table)
-        self._prepare(experiment.table, options)
+        table = known(experiment.table)
+        self.columns = table.columns
+        self._prepare(table, options)
         reasons = {phase: too_few(self._labelled(phase)) for phase in schema.PHASES}
         self.skipped = {p: f"Phase {p} has too few outcomes to learn from: {r}." for p, r in reasons.items() if r}
         self.phases = tuple(phase for phase in schema.PHASES if phase not in self.skipped)
         if not self.phases:
             raise UnsupportedError(" ".join(self.skipped.values()))
-        jobs = [self._job(experiment.table, phase, options) for phase in self.phases]
+        jobs = [self._job(table, phase, options) for phase in self.phases]
         fitted = experiment.run(jobs, f"Fitting the {self.method} forecast", threaded=options.engine == "numba")
         self.models = {self.phases[position]: model for position, model in fitted}
         self.n_draws = options.bart().n_chains * options.bart().n_draws
@@ -90,6 +90,7 @@ class Forecaster(ABC):
         draws = np.full((self.n_draws, len(rows)), np.nan)
         if rows.empty:
             return draws
+        rows = without_own_phase(rows, self.columns, True)
         if phase:
             rows = rows.assign(phase=phase, phase_start=rows["phase_start"].where(rows["phase"] == phase, self.day))
         inputs = self.inputs(rows)
@@ -117,13 +118,13 @@ class PaperForecaster(Forecaster):
     method = "paper"
 
     def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return self.design.transform(hide_own_phase(rows, pd.Series(True, index=rows.index)))
+        return self.design.transform(rows)
 
     def _prepare(self, table: ProjectTable, options: Options) -> None:
-        self.design = Design(options.keep, options.drop, random_state=seed_for(options.seed, "folds")).fit(table.rows)
+        self.design = Design(tuple(table.withheld), random_state=seed_for(options.seed, "folds")).fit(table.rows)
         decided = table.rows[schema.is_decided(table.rows)]
         self.training_rows = decided.assign(passed=schema.outcomes(decided).astype(float))
-        self.training_inputs = self.design.cross_transform(hide_own_phase(decided, schema.is_decided(decided)))
+        self.training_inputs = self.design.cross_transform(decided)
 
     def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], PhaseModel]:
         rows, ongoing = self._labelled(phase), table.ongoing()
@@ -141,9 +142,8 @@ class CohortForecaster(Forecaster):
         return self.design.transform(rows)
 
     def _prepare(self, table: ProjectTable, options: Options) -> None:
-        excluded = excluded_columns(table.rows, options.keep, options.drop)["column"]
         self.design, self.training_rows, self.training_inputs = describe_cohorts(
-            table, list(excluded), options.unphased_stops, seed_for(options.seed, "hot deck")
+            table, list(table.withheld), options.unphased_stops, seed_for(options.seed, "hot deck")
         )
 
     def _job(self, table: ProjectTable, phase: str, options: Options) -> Callable[[], PhaseModel]:
@@ -167,6 +167,4 @@ def fit_forecaster(experiment: Experiment, method: Method) -> Forecaster:
     options = Options.of(experiment.settings)
     if method == "paper":  # it has no cohorts, so one fit serves either treatment
         options = replace(options, unphased_stops="failed")
-    return experiment.cache.fetch(
-        experiment.key(fit_forecaster, method, options), partial(METHODS[method], experiment, options)
-    )
+    return experiment.cached(METHODS[method], options)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationError
 
 from analysis.errors import InputError
+from analysis.settings.columns import ColumnSettings
 from analysis.settings.decisions import DecisionSettings
 from analysis.settings.forecast import ForecastSettings
 from analysis.settings.history import HistorySettings
@@ -14,7 +15,9 @@ from analysis.settings.reading import ReadingSettings
 from analysis.settings.validation import ValidationSettings
 
 
-class Settings(DecisionSettings, ForecastSettings, HistorySettings, ReadingSettings, ValidationSettings):
+class Settings(
+    ColumnSettings, DecisionSettings, ForecastSettings, HistorySettings, ReadingSettings, ValidationSettings
+):
     """All that decides a run."""
 
     data: str = "simulated"

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
-from analysis.settings.base import Group, Texts, listed
+from analysis.settings.base import Group, listed
 
 Phase = Literal["I", "II", "III"]
 Learner = Literal["BART", "RF", "C5.0-style", "SVM", "PROBIT", "ANN", "DT", "ENSEMBLE"]
@@ -67,12 +67,6 @@ class ValidationSettings(Group):
 
     bart_engine: Literal["numba", "pymc"] = "numba"
     """Phasebook's own sampler, or PyMC-BART."""
-
-    keep_columns: Texts = ()
-    """Columns to use even though they look like give-aways."""
-
-    drop_columns: Texts = ()
-    """Columns to keep out of every model."""
 
     @field_validator("models")
     @classmethod

@@ -1,7 +1,7 @@
 """The forward test: freeze everything at a cut-off, forecast the projects on-going then, and see what happened."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import get_args
 
 import pandas as pd
@@ -11,13 +11,13 @@ from analysis.data import cohorts
 from analysis.data.cohorts import FATES, LOST, UNDECIDED, UnphasedStops
 from analysis.data.history import NEEDS_HISTORY, has_history
 from analysis.data.schema import UNKNOWN
+from analysis.data.visibility import known
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
 from analysis.features.cohort_design import without_telling_blanks
 from analysis.features.draws import group_keys
-from analysis.features.giveaways import excluded_columns
 from analysis.models.baselines import HistoricalRate
-from analysis.models.forecasters import METHODS, Options, fit_forecaster
+from analysis.models.forecasters import METHODS, fit_forecaster
 from analysis.validation.clustered import MEASURES, resample, with_bounds
 from analysis.validation.metrics import reliability
 
@@ -107,8 +107,7 @@ def forward_test(experiment: Experiment) -> ForwardTest:
     cutoff = (
         cohorts.last_day(table.snapshots[-1]) if table.snapshots else end - pd.DateOffset(years=settings.forward_years)
     )
-    key = experiment.key(forward_test, Options.of(settings), settings.phases, cutoff)
-    return experiment.cache.fetch(key, partial(_test_from, experiment, cutoff, end))
+    return experiment.cached(_test_from, cutoff, end, uses=("phases", "unphased_stops", "bart_engine", "seed"))
 
 
 def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
@@ -152,13 +151,10 @@ def _resample(predictions: pd.DataFrame, grouping: str | None, seed: int) -> Res
 def _frozen(experiment: Experiment, cutoff: pd.Timestamp) -> Experiment:
     """The experiment as it could have been run at the cut-off."""
     table, settings = experiment.table, experiment.settings
-    then = cohorts.view(table, cutoff)
+    then = known(cohorts.view(table, cutoff))
     if cohorts.is_rolled_back(table, cutoff):
-        # Undated columns hold today's values, so it takes today's table to tell which of them give outcomes away.
-        excluded = excluded_columns(table.rows, settings.keep_columns, settings.drop_columns)["column"]
-        settings = settings.model_copy(update={"drop_columns": tuple(excluded)})
         then = without_telling_blanks(then, seed_for(settings.seed, "hot deck"))
-    return replace(experiment, table=then, settings=settings)
+    return replace(experiment, table=then)
 
 
 def _forecast(frozen: Experiment, index: pd.Index, years: float) -> tuple[pd.DataFrame, list[str]]:

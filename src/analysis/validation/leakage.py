@@ -8,11 +8,11 @@ import pandas as pd
 
 from analysis.contents import Contents
 from analysis.data import schema
-from analysis.data.history import late_features
+from analysis.data.screening import suspects
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import for_comparison, late_features
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
-from analysis.features.giveaways import excluded_columns, find_giveaways
 from analysis.models.learners import HIST
 from analysis.validation.comparison import Comparison
 from analysis.validation.forward import forward_test
@@ -75,18 +75,16 @@ class Ladder(Contents):
 
     @cached_property
     def _phases_with_blanks(self) -> set[str]:
-        table, protocol = self.experiment.table, self.comparison.protocol
-        hidden = excluded_columns(table.rows, protocol.keep, protocol.drop)["column"]
-        rows = table.rows[schema.is_decided(table.rows)].drop(columns=hidden)
+        table = self.experiment.table
+        rows = table.rows.loc[schema.is_decided(table.rows), for_comparison(table, drop=table.withheld)]
         blanks = rows[schema.category_columns(rows) + schema.feature_columns(rows)].isna()
         shares = blanks.groupby([rows["phase"], rows["status"]]).mean()
         return set(shares.index[((shares > 0) & (shares < 1)).any(axis="columns")].get_level_values("phase"))
 
     def _protocols(self) -> Iterator[tuple[str, Protocol]]:
         table, protocol = self.experiment.table, self.comparison.protocol
-        suspects = set(find_giveaways(table.rows)["column"]) - {*protocol.keep, *protocol.drop}
-        if suspects:
-            yield GIVEAWAYS, replace(protocol, keep=(*protocol.keep, *sorted(suspects)), whole_table_rates=True)
+        if kept := tuple(suspects(table)):
+            yield GIVEAWAYS, replace(protocol, keep=kept, whole_table_rates=True)
         yield WHOLE_TABLE, replace(protocol, whole_table_rates=True)
         yield PAPER, protocol
         if late_features(table):

@@ -6,9 +6,10 @@ from typing import Literal, Self
 import pandas as pd
 
 from analysis.data import schema
-from analysis.data.history import as_of, known_at_start
+from analysis.data.history import as_of
 from analysis.data.periods import Period, decided_in, recent_period
 from analysis.data.table import ProjectTable
+from analysis.data.visibility import for_comparison, known_at_start
 from analysis.experiment import seed_for
 from analysis.features.draws import group_keys, uniform
 from analysis.settings import Settings
@@ -24,8 +25,8 @@ class Protocol:
 
     seed: int
     validation_share: float
-    keep: tuple[str, ...]
-    drop: tuple[str, ...]
+    keep: tuple[str, ...] = ()  # withheld columns to let in
+    drop: tuple[str, ...] = ()  # further columns to leave out
     scope: Literal["all", "recent", "without_largest"] = "all"
     whole_table_rates: bool = False
     late_features: bool = True
@@ -34,7 +35,7 @@ class Protocol:
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
-        return cls(settings.seed, settings.validation_share, settings.keep_columns, settings.drop_columns)
+        return cls(settings.seed, settings.validation_share)
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class Sides:
 def draw(table: ProjectTable, split: Split) -> Sides:
     """The rows on each side of a split."""
     sides = _by_time(table, split.phase, split.period) if split.period else _at_random(table, split)
+    seen = for_comparison(table, split.protocol.keep, split.protocol.drop)
+    sides = Sides(*(rows.filter(seen) for rows in (sides.history, sides.training, sides.validation)))
     if split.inner is not None:
         sides = _within_training(sides, split)
     if split.max_rows and len(sides.training) > split.max_rows:

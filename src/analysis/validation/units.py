@@ -4,7 +4,6 @@ import time
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,6 @@ from analysis.experiment import Experiment
 from analysis.models.learners import HIST
 from analysis.validation.splits import Split
 from analysis.validation.workbench import Recipe, Workbench
-
-type Plan = Mapping[Split, Sequence[Recipe]]
 
 
 @dataclass(frozen=True)
@@ -35,23 +32,11 @@ class Unit:
     error: str = ""
 
 
-def run_units(experiment: Experiment, plan: Plan, title: str) -> dict[tuple[Split, Recipe], Unit]:
+def run_units(
+    experiment: Experiment, plan: Mapping[Split, Sequence[Recipe]], title: str
+) -> dict[tuple[Split, Recipe], Unit]:
     """Every unit of the plan. Those that the cache lacks are fitted in one job a split, which shares its matrices."""
-    units: dict[tuple[Split, Recipe], Unit] = {}
-    missing: dict[Split, list[Recipe]] = {}
-    for split, recipes in plan.items():
-        for recipe in recipes:
-            try:
-                units[split, recipe] = experiment.cache[experiment.key(fit_split, split, recipe)]
-            except KeyError:
-                missing.setdefault(split, []).append(recipe)
-
-    todo = list(missing.items())
-    for position, fitted in experiment.run([partial(fit_split, experiment.table, *job) for job in todo], title):
-        split, recipes = todo[position]
-        for recipe, unit in zip(recipes, fitted, strict=True):
-            units[split, recipe] = experiment.cache[experiment.key(fit_split, split, recipe)] = unit
-    return units
+    return experiment.map_batches(fit_split, plan, title)
 
 
 def fit_split(table: ProjectTable, split: Split, recipes: Sequence[Recipe]) -> list[Unit]:

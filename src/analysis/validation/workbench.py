@@ -39,6 +39,7 @@ class Workbench:
     def __init__(self, table: ProjectTable, split: Split) -> None:
         self.split = split
         self.sides = draw(table, split)
+        self._withheld = tuple(name for name in table.withheld if name not in split.protocol.keep)
         if split.protocol.blanks == "neutralised":
             deck = HotDeck(split.seed("hot deck")).fit(self.sides.history)
             history = deck.transform(self.sides.history)
@@ -58,7 +59,7 @@ class Workbench:
     def frames(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The training and validation features, with their gaps."""
         protocol = self.split.protocol
-        design = Design(protocol.keep, protocol.drop, protocol.group_by, self.split.seed("folds")).fit(self.history)
+        design = Design(self._withheld, protocol.group_by, self.split.seed("folds")).fit(self.history)
         describe = design.transform if protocol.whole_table_rates else design.cross_transform
         training, validation = describe(self.sides.training), design.transform(self.sides.validation)
         if protocol.blanks == "alone":

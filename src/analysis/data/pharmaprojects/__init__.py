@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from analysis.data import schema
+from analysis.data.columns import Column, Known, Role
 from analysis.data.labels import phase_rows
 from analysis.data.pharmaprojects.annotations import Annotations
 from analysis.data.pharmaprojects.files import SERVER, fetch_files
@@ -26,6 +28,7 @@ COLUMNS = {
     "antibody_tractable": ("Tractable by antibodies", "The target was listed as such in 2022."),
     "disease_loci": ("Loci linked to the disease", "How many genome-wide association loci it had in 2022."),
 }
+OF_2022 = ("orphan", "small_molecule_tractable", "antibody_tractable", "disease_loci")
 
 SOURCE = Source(
     name="Pharmaprojects",
@@ -39,7 +42,8 @@ SOURCE = Source(
         "The choice to train on cohorts at all, and the idea of a ridge score, were informed by an earlier look at "
         "that same test cohort, so this test is not fully independent."
     ),
-    late=("orphan", "small_molecule_tractable", "antibody_tractable", "disease_loci"),
+    columns=dict.fromkeys(OF_2022, Column(Role.FEATURE, Known.EXPORT)),
+    dates_its_columns=True,
     labels={name: label for name, (label, _) in COLUMNS.items()},
     notes={name: note for name, (_, note) in COLUMNS.items()},
 )
@@ -57,6 +61,6 @@ def load_pharmaprojects(server: str = SERVER) -> ProjectTable:
         if newest:
             parts.append(annotations.known_in_2022(projects))
         rows = phase_rows(pd.concat(parts, axis="columns"), SOURCE.phase3_ends_at)
-        rows = rows[["project_id", "phase", "status", *(name for name in COLUMNS if name in rows)]]
+        rows = rows[["project_id", "phase", "status", schema.REVIEW, *(name for name in COLUMNS if name in rows)]]
         tables.append(ProjectTable(rows, SOURCE, date, tuple(tables) if newest else (), left_out))
     return tables[-1]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from analysis.data import schema
+from analysis.data.columns import DATE_SUFFIX
 from analysis.data.reading import dates, numbers
 from analysis.data.reading.cells import Cells
 from analysis.data.reading.vocabulary import WORDS, column_name, tidy
@@ -77,7 +78,7 @@ def _kind(name: str, named: Mapping[str, Cells], settings: Settings, like: pd.Da
         return kind_of(like[name]) if name in like else "not used: the main table lacks it"
     if name in (*schema.CATEGORIES, *map(column_name, settings.text_columns)):
         return TEXT
-    if name.endswith(schema.DATE_SUFFIX) and name.removesuffix(schema.DATE_SUFFIX) in named:
+    if name.endswith(DATE_SUFFIX) and name.removesuffix(DATE_SUFFIX) in named:
         return DATE
     if "date" in name.removesuffix("_to_date").split("_") or dates.looks_like_dates(cells):
         return "not used: a date that belongs to no feature"

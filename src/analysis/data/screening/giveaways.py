@@ -1,51 +1,47 @@
 """Columns whose value, or mere presence, gives the outcome away: a launch year, a reason for stopping."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import special
 
 from analysis.auc import auc
 from analysis.data import schema
+from analysis.data.columns import Column
 from analysis.data.schema import FAILED, ONGOING, PHASES, SUCCEEDED
 
 SEPARATING_AUC = 0.95  # no honest feature comes near this on its own
 ONE_SIDED_RATIO = 25  # how many times commoner a value is under one outcome than under the other
+UNVOUCHED_RATIO = 6  # the same, where no on-going project can vouch for the value,
+UNVOUCHED_SHARE, CHANCE = 0.9, 1e-6  # if this share of its holders have that outcome, and chance cannot explain it
 ABSENT_RATIO = 0.1  # a value is absent from on-going projects if it is this rare, relative to decided ones
 MIN_ROWS = 10  # fewer rows than this are no evidence
 MAX_LEVELS = 20
 _BLANK, _OTHER = 0, 1
 
 
-def find_giveaways(rows: pd.DataFrame) -> pd.DataFrame:
-    """The suspect features, as `column` and `reason`.
+def find_giveaways(rows: pd.DataFrame, columns: Mapping[str, Column]) -> dict[str, str]:
+    """Those of `columns` that give the outcome away, each with the evidence.
 
-    A feature that says when it arose (`phase2_x`, or `x` with `x_date`) is expected to lag in on-going projects and is
-    handled as a late feature, so it is suspect only if it restates the outcome.
+    A feature that says when it arose is expected to lag in on-going projects and is handled as a late feature, so it
+    is suspect only if it restates the outcome.
     """
     status = rows["status"].to_numpy(dtype="U9")
     in_phase = {phase: (rows["phase"] == phase).to_numpy() for phase in PHASES}
     clinical = rows.reset_index(drop=True).loc[rows["phase"].isin(PHASES).to_numpy(), ["project_id", "phase"]]
     latest = schema.latest_rows(clinical).index
-    found = []
-    for name in schema.feature_columns(rows):
-        timed = bool(schema.phase_of(name)) or name + schema.DATE_SUFFIX in rows
-        levels = _levels(rows[name])
+    found = {}
+    for name, column in columns.items():
+        timed, levels = bool(column.phase or column.dated_by), _levels(rows[name])
         reason = None if timed else _filled_at_the_end(levels[latest] != _BLANK, status[latest] == ONGOING)
         for phase, here in in_phase.items():
             reason = reason or _separates(rows[name][here], levels[here], status[here], phase)
             reason = reason or (None if timed else _one_sided(levels[here], status[here], phase))
         if reason:
-            found.append((name, reason))
-    return pd.DataFrame(found, columns=["column", "reason"])
-
-
-def excluded_columns(rows: pd.DataFrame, keep: Collection[str], drop: Collection[str]) -> pd.DataFrame:
-    """The columns that no model may see, with the reason: the give-aways, as the user has overruled them."""
-    suspects = find_giveaways(rows)
-    dropped = pd.DataFrame({"column": [name for name in drop if name in rows], "reason": "named in drop_columns"})
-    return pd.concat([dropped, suspects[~suspects["column"].isin([*keep, *drop])]], ignore_index=True)
+            found[name] = reason
+    return found
 
 
 def _levels(column: pd.Series) -> NDArray:
@@ -86,7 +82,7 @@ def _one_sided(levels: NDArray, status: NDArray, phase: str) -> str | None:
     """Look for a value that comes with one outcome only.
 
     An honest value can do that too (say, reformulations that always pass phase I), but then on-going projects hold it
-    about as often as decided ones. Without on-going projects to compare, the value must mark most of its outcome.
+    about as often as decided ones. Without on-going projects to compare, it has to be kept out.
     """
     size = MAX_LEVELS + 2
     having = np.array([np.bincount(levels[status == s], minlength=size) for s in (SUCCEEDED, FAILED, ONGOING)])
@@ -96,9 +92,14 @@ def _one_sided(levels: NDArray, status: NDArray, phase: str) -> str | None:
     decided_share = counts[:2].sum(axis=0) / max(totals[:2].sum(), 1)
     unlike = (decided_share * totals[2] >= MIN_ROWS) & (shares[2] <= ABSENT_RATIO * decided_share)
     for this, other, verb in ((0, 1, "passed"), (1, 0, "failed")):
-        lopsided = shares[this] >= ONE_SIDED_RATIO * (counts[other] + 1) / (totals[other] + 1)
-        telling = unlike | np.roll(unlike, size) if totals[2] >= MIN_ROWS else shares[this] >= 0.5
-        for level in np.flatnonzero(lopsided & telling & (counts[this] >= MIN_ROWS)):
+        ratio = shares[this] * (totals[other] + 1) / (counts[other] + 1)
+        if totals[2] >= MIN_ROWS:
+            telling = (ratio >= ONE_SIDED_RATIO) & (unlike | np.roll(unlike, size))
+        else:
+            holders = counts[:2].sum(axis=0)
+            by_chance = special.bdtr(counts[other], holders, totals[other] / max(totals[:2].sum(), 1))
+            telling = (ratio >= UNVOUCHED_RATIO) & (counts[this] >= UNVOUCHED_SHARE * holders) & (by_chance < CHANCE)
+        for level in np.flatnonzero(telling & (counts[this] >= MIN_ROWS)):
             what = {_BLANK: "it is blank", size + _BLANK: "it is filled"}.get(int(level), "it has certain values")
             return f"where {what}, {counts[this, level]:,} of {counts[:2, level].sum():,} projects {verb} phase {phase}"
     return None
