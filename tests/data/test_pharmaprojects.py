@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from analysis import Study
-from analysis.data import cohorts
+from analysis.data import cohorts, periods
 from analysis.data.labels import phase_rows
 from analysis.data.pharmaprojects import SOURCE, load_pharmaprojects
 from analysis.data.pharmaprojects.files import Release, fetch_files
@@ -40,10 +40,16 @@ def test_the_cohorts_have_the_known_sizes(table):
         pd.crosstab(rows["fate"], rows["phase"])
         for rows in map(cohorts.cohort, table.snapshots, [table.snapshots[1], table])
     )
-    assert first.loc["stopped_unphased"].tolist() == [253, 327, 49]
-    assert first.loc[["succeeded", "failed"]].sum().tolist() == pytest.approx([950, 1450, 350], abs=20)
+    assert first.loc["partly_stopped"].sum() == 2486
+    assert {"failed", "stopped_unphased"}.isdisjoint(first.index)
     assert second.loc[["succeeded", "failed"]].sum().tolist() == pytest.approx([700, 915, 140], abs=40)
     assert second.loc["moved_back"].tolist() == pytest.approx([90, 195, 71], abs=5)
+
+
+def test_the_outcomes_of_the_last_period_are_of_projects_that_ran_in_it(table):
+    rows = periods.decided_in(table, periods.recent_period(table))
+    assert len(rows) == pytest.approx(2000, abs=50)
+    assert not rows["project_id"].isin(["HMGCR / Hypercholesterolemia", "INSR / Diabetes Mellitus, Type 1"]).any()
 
 
 def test_no_earlier_snapshot_sees_what_describes_2022(table):

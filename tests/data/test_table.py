@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from analysis.data import cohorts, schema
 from analysis.data.history import as_of
 from analysis.data.labels import label, phase_rows
+from analysis.data.periods import decided_in, recent_period
 from analysis.data.simulator import simulate
 from analysis.data.table import ProjectTable, Source
 from analysis.data.visibility import known_at_start
@@ -20,7 +21,7 @@ def table_of(states, **options):
     projects = pd.DataFrame(
         [(name, *state.split()) for name, state in states.items()], columns=["project_id", "phase", "status"]
     )
-    return ProjectTable(phase_rows(projects.assign(indication="Gout"), "filing"), Source("test"), **options)
+    return ProjectTable(phase_rows(projects.assign(indication="Gout"), "filing"), **options)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +72,23 @@ def test_snapshots_give_the_past_and_each_fate_of_a_cohort():
     assert [cohorts.passed(fates, treatment).mean() for treatment in ("failed", "excluded")] == [1 / 3, 1 / 2]
     with pytest.raises(UnsupportedError, match="No snapshot is as old"):
         as_of(now, "2010")
+
+
+def test_a_stop_in_an_export_that_cannot_tell_failures_is_no_failure():
+    then = table_of(dict.fromkeys("abc", "II ongoing"))
+    states = {"a": "III failed", "b": "II failed", "c": "unknown failed"}
+    fates = cohorts.cohort(then, table_of(states, source=Source("export", tells_failures=False)))["fate"]
+    assert fates.tolist() == ["succeeded", "partly_stopped", "partly_stopped"]
+    assert cohorts.passed(fates, "failed").count() == 1
+
+
+def test_an_outcome_belongs_to_a_period_only_if_its_project_ran_in_it():
+    states = {"ran": "I ongoing", "revived": "II failed", "moved back": "III ongoing"}
+    then = table_of(states, known_at=pd.Timestamp("2018"))
+    states = {"ran": "II failed", "revived": "III failed", "moved back": "I failed", "newly listed": "III failed"}
+    now = table_of(states, known_at=pd.Timestamp("2022"), snapshots=(then,))
+    rows = decided_in(now, recent_period(now))
+    assert rows[["project_id", "phase"]].to_numpy().tolist() == [["ran", "I"], ["ran", "II"]]
 
 
 def test_a_table_without_history_names_what_it_needs():

@@ -13,7 +13,8 @@ from analysis.errors import UnsupportedError
 UnphasedStops = Literal["failed", "excluded"]
 
 UNDECIDED, LOST, MOVED_BACK, UNPHASED = "undecided", "lost", "moved_back", "stopped_unphased"
-FATES = (SUCCEEDED, FAILED, UNPHASED, UNDECIDED, LOST, MOVED_BACK)
+PARTLY_STOPPED = "partly_stopped"
+FATES = (SUCCEEDED, FAILED, UNPHASED, PARTLY_STOPPED, UNDECIDED, LOST, MOVED_BACK)
 
 YEAR = pd.Timedelta(days=365.25)
 # Older cohorts say little about today's projects, and each one costs a pass over the table.
@@ -23,7 +24,8 @@ MAX_YEARS_BACK = 15
 def cohort(then: ProjectTable, later: ProjectTable) -> pd.DataFrame:
     """The rows on-going in `then`, each with its `fate` in `later`.
 
-    A project is lost if `later` does not list it, and has moved back if `later` lists it in an earlier phase.
+    A project is lost if `later` does not list it, and has moved back if `later` lists it in an earlier phase. Where
+    `later` cannot tell a failure, a stop is only partial: the project has not advanced, and may still be running.
     """
     rows = then.ongoing()
     key = ["project_id", "phase"]
@@ -38,7 +40,7 @@ def cohort(then: ProjectTable, later: ProjectTable) -> pd.DataFrame:
             (~rows["project_id"].isin(later.rows["project_id"]), LOST),
         ]
     )
-    return rows.assign(fate=fate)
+    return rows.assign(fate=fate if later.source.tells_failures else fate.replace([FAILED, UNPHASED], PARTLY_STOPPED))
 
 
 def passed(fate: pd.Series, unphased_stops: UnphasedStops) -> pd.Series:

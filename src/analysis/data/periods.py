@@ -39,10 +39,16 @@ def period_label(period: Period) -> str:
 
 
 def decided_in(table: ProjectTable, period: Period) -> pd.DataFrame:
-    """The rows whose outcome became known in `period`, as they were described at its end."""
+    """The rows that were decided in `period`, as they were described at its end.
+
+    An outcome that is new in an export may be decades old. So one without a date counts only if the export before
+    shows its project running in that clinical phase, or in an earlier one.
+    """
     before, after = (as_of(table, day).rows for day in period)
     after = after[schema.is_decided(after)]
+    dated_within = after["outcome_date"] > period[0]
     if not table.snapshots:
-        return after[after["outcome_date"] > period[0]]
-    known = pd.MultiIndex.from_frame(before.loc[schema.is_decided(before), ["project_id", "phase"]])
-    return after[~pd.MultiIndex.from_frame(after[["project_id", "phase"]]).isin(known)]
+        return after[dated_within]
+    running = schema.latest_rows(before[schema.is_ongoing(before)]).set_index("project_id")["phase"]
+    was_running = after["project_id"].map(schema.phase_number(running)) <= schema.phase_number(after["phase"])
+    return after[was_running | dated_within]

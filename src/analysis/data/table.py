@@ -26,6 +26,8 @@ class Source:
     caveat: str = ""  # what a reader must know on every page
     remarks: tuple[str, ...] = ()  # sentences on how a file was read
     forward_caveat: str = ""  # what a reader must know about a forward test on it
+    history_caveat: str = ""  # and about anything that is learned from its earlier exports
+    tells_failures: bool = True  # if not, `failed` means only that some of a project's work stopped
     columns: Mapping[str, Column] = field(default_factory=dict)  # for any other column, its name speaks
     dates_its_columns: bool = False  # it knows when each was known, so none is tested for holding a present state
     labels: Mapping[str, str] = field(default_factory=dict)  # column -> what to call it on a page
@@ -146,8 +148,9 @@ class ProjectTable:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all that the table holds, whatever file it came from."""
+        source = self.source
         past = [snapshot.fingerprint for snapshot in self.snapshots], self.events and self.events.fingerprint
-        declared = self.source.phase3_ends_at, self.known_at, self.columns, self.is_selection
+        declared = source.phase3_ends_at, source.tells_failures, self.known_at, self.columns, self.is_selection
         return hashlib.sha256(repr((fingerprint_of(self.rows), declared, past)).encode()).hexdigest()
 
 

@@ -1,5 +1,7 @@
 """Three public snapshots of Citeline's Pharmaprojects, with one project for each target and indication."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from analysis.data import schema
@@ -37,10 +39,12 @@ SOURCE = Source(
         "Citeline's Pharmaprojects, as released with Nelson et al. (Nature Genetics, 2015), King et al. (2019; "
         "Apache 2.0) and Minikel et al. (Nature, 2024; CC BY 4.0). Joined and relabelled by Phasebook."
     ),
-    forward_caveat=(
-        "The phasebook model was developed on the 2013 cohort alone, frozen, and then scored on the 2018 cohort. "
-        "The choice to train on cohorts at all, and the idea of a ridge score, were informed by an earlier look at "
-        "that same test cohort, so this test is not fully independent."
+    forward_caveat="The 2018 cohort had been looked at before this model was built, so it is no independent test.",
+    history_caveat=(
+        "The 2018 export cannot say that a project failed, only that one of its drugs stopped. The forecast never "
+        "counts that as a failure. The paper's method and HIST need failures, so when they are trained on 2018 it "
+        "stands in for one. The 2022 export covers less than the earlier two: only single-drug programmes added "
+        "since 2000. A project that it does not list is lost, and is not scored."
     ),
     columns=dict.fromkeys(OF_2022, Column(Role.FEATURE, Known.EXPORT)),
     dates_its_columns=True,
@@ -62,5 +66,7 @@ def load_pharmaprojects(server: str = SERVER) -> ProjectTable:
             parts.append(annotations.known_in_2022(projects))
         rows = phase_rows(pd.concat(parts, axis="columns"), SOURCE.phase3_ends_at)
         rows = rows[["project_id", "phase", "status", schema.REVIEW, *(name for name in COLUMNS if name in rows)]]
-        tables.append(ProjectTable(rows, SOURCE, date, tuple(tables) if newest else (), left_out))
+        # In 2018 a pair is `Inactive` if any of its drugs is, as most approved pairs are.
+        source = replace(SOURCE, tells_failures=date.year != 2018)
+        tables.append(ProjectTable(rows, source, date, tuple(tables) if newest else (), left_out))
     return tables[-1]
