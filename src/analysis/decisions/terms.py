@@ -1,11 +1,20 @@
 """All that the value of some assets rests on, as plain arrays."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-SALES_SHAPE = ("ramp_years", "sales_years", "margin", "erosion")
+# The columns of a table of inputs, which has a row for each asset.
+_STAGES = ("phase1", "phase2", "phase3", "review")
+CHANCES = [f"p_{stage}" for stage in _STAGES]
+YEARS = [f"{stage}_years" for stage in _STAGES]
+COSTS = [f"{stage}_cost" for stage in _STAGES]
+SALES_SHAPE = ["ramp_years", "sales_years", "margin", "erosion"]
+SALES = ["peak_sales", *SALES_SHAPE, "value"]
+RATES = ["discount_rate", "tax_rate"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,17 @@ class Terms:
     value: NDArray
     discount_rate: float
     tax_rate: float
+
+    @classmethod
+    def of(cls, inputs: pd.DataFrame) -> Self:
+        """From a table of inputs. A blank stage lies behind its asset, and the rates are those of the first row."""
+        return cls(
+            chance=inputs[CHANCES].to_numpy(float, na_value=1),
+            years=inputs[YEARS].to_numpy(float, na_value=0),
+            cost=inputs[COSTS].to_numpy(float, na_value=0),
+            **{name: inputs[name].to_numpy(float, na_value=np.nan) for name in SALES},
+            **{name: float(inputs[name].iloc[0]) for name in RATES},
+        )
 
     @property
     def passed(self) -> NDArray:
