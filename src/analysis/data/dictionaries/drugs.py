@@ -1,0 +1,140 @@
+"""From codes, salts and brands to one drug."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from analysis.data.dictionaries.diseases import Diseases
+from analysis.data.dictionaries.files import LAST_DATED_YEAR, Published
+from analysis.data.dictionaries.spelling import drug_key, nearest, vocabulary, words
+
+LONGEST_NAME = 6  # in words
+LONG_AGO = 1950  # the year that stands for an approval so old that it has no date
+SALTS = vocabulary(
+    """acetate besylate calcium citrate decanoate dihydrochloride dimaleate disodium ditosylate fumarate hydrobromide
+    hydrochloride hcl malate maleate medoxomil mesilate mesylate pamoate phosphate potassium sodium succinate sulfate
+    tartrate tosylate"""
+)
+# Gaps in Open Targets, which would make a new drug look as old as aspirin, or a conjugate its antibody.
+MISSING_YEARS = {
+    "axicabtagene ciloleucel": 2017, "bimekizumab": 2021, "bulevirtide": 2020, "catumaxomab": 2009,
+    "darvadstrocel": 2018, "filgotinib": 2020, "mifamurtide": 2009, "tisagenlecleucel": 2017, "trametinib": 2013,
+}  # fmt: skip
+MISSING_NAMES = {"kadcyla": "trastuzumab emtansine", "tdm1": "trastuzumab emtansine"}
+
+
+@dataclass(frozen=True)
+class Drug:
+    """A molecule with all its salts and brands, as today's dictionaries know it.
+
+    Attributes:
+        first_approved: The year of its first approval for anything, if it has one.
+        approved_for: The indications in which ChEMBL lists it as approved. These have no dates.
+        targets: What it acts on, by ChEMBL's name.
+        genes: The Ensembl identifiers of those targets.
+    """
+
+    name: str
+    modality: str | None = None
+    first_approved: int | None = None
+    approved_for: frozenset[str] = frozenset()
+    targets: tuple[str, ...] = ()
+    genes: tuple[str, ...] = ()
+
+
+class Drugs:
+    """Every name of every drug in Open Targets."""
+
+    def __init__(self, published: Published, diseases: Diseases) -> None:
+        approved, targets = _approvals(published.indications, diseases), _targets(published.mechanisms)
+        forms = _forms(published.molecules)
+        made = [(_drug(group, approved, targets), group) for group in forms]
+        # The brand of a combination goes to its newest ingredient.
+        made.sort(key=lambda pair: (-(pair[0].first_approved or 0), pair[0].name))
+        self.by_name = {drug.name: drug for drug, _ in made}
+        self._keys = {key: self.by_name[name] for key, name in MISSING_NAMES.items() if name in self.by_name}
+        for kind in ("name", "synonyms", "tradeNames"):
+            for drug, group in made:
+                for form in group:
+                    for key in map(drug_key, [form.name] if kind == "name" else getattr(form, kind)):
+                        if not key.isdigit() and len(key) > (4 if key.isalpha() else 2):
+                            self._keys.setdefault(key, drug)
+
+    def resolve(self, name: str) -> Drug | None:
+        """The one drug that a name means, such as `Keytruda`, `MK-3475` or `erlotinib HCl 150 mg`."""
+        found = self.find(name)
+        return found[0] if len(found) == 1 else None
+
+    def find(self, text: str) -> list[Drug]:
+        """The drugs that a text names."""
+        return list(dict.fromkeys(drug for _, _, drug in self.spans(words(text))))
+
+    def spans(self, text: Sequence[str]) -> Iterator[tuple[int, int, Drug]]:
+        """Where each name begins and ends in a list of words. The longest name wins."""
+        start = 0
+        while start < len(text):
+            for end in range(min(start + LONGEST_NAME, len(text)), start, -1):
+                if drug := self._keys.get("".join(text[start:end])):
+                    yield start, end, drug
+                    break
+            start = end
+
+    def nearest(self, name: str, limit: int = 3) -> list[str]:
+        """The drugs that have a name spelt most like `name`."""
+        return nearest(drug_key(name), {key: drug.name for key, drug in self._keys.items()}, limit)
+
+
+def _forms(molecules: pd.DataFrame) -> list[list]:
+    """Each molecule with its salts and esters, itself first."""
+    listed = {form.id: form for form in molecules.sort_values("id").itertuples() if form.name != form.id}
+    by_name = {form.name.lower(): form for form in listed.values()}
+    groups = defaultdict(list)
+    for form in listed.values():
+        parent = listed.get(form.parentId, form)
+        stem, _, last = parent.name.lower().rpartition(" ")
+        if last in SALTS and stem in by_name:
+            parent = listed.get(by_name[stem].parentId, by_name[stem])
+        groups[parent.id].append(form)
+    return [sorted(group, key=lambda form: (form.id != parent, len(form.name))) for parent, group in groups.items()]
+
+
+def _drug(forms: list, approved: dict[str, set[str]], targets: dict[str, set[str]]) -> Drug:
+    def union(values: dict[str, set[str]]) -> set[str]:
+        return set().union(*(values.get(form.id, ()) for form in forms))
+
+    years = [int(form.yearOfFirstApproval) for form in forms if pd.notna(form.yearOfFirstApproval)]
+    if not years and any(form.isApproved is True for form in forms):
+        years = [MISSING_YEARS.get(forms[0].name.lower(), LONG_AGO)]
+    elif not years and union(approved):  # ChEMBL's list is the later one
+        years = [LAST_DATED_YEAR + 1]
+    name, kind = forms[0].name, forms[0].drugType
+    return Drug(
+        name if any(map(str.isdigit, name)) else name.lower(),
+        None if kind.lower() == "unknown" else kind,
+        min(years, default=None),
+        frozenset(union(approved)),
+        tuple(sorted(union(targets))),
+        tuple(sorted({gene for form in forms if form.linkedTargets for gene in form.linkedTargets["rows"]})),
+    )
+
+
+def _approvals(indications: pd.DataFrame, diseases: Diseases) -> dict[str, set[str]]:
+    approved = defaultdict(set)
+    for row in indications[indications["max_phase_for_ind"] == 4].dropna().itertuples():
+        # ChEMBL uses a few terms that are newer than the ontology here.
+        if disease := diseases.by_term.get(row.efo_id.replace(":", "_")) or diseases.resolve(row.efo_term):
+            approved[row.molecule_chembl_id].add(disease.name)
+    return approved
+
+
+def _targets(mechanisms: pd.DataFrame) -> dict[str, set[str]]:
+    """An "inhibitor" and an "antagonist" of one protein share a target, which is named without the action."""
+    acting = mechanisms.dropna()
+    pairs: Iterable[tuple[str, str]] = zip(
+        acting["mechanism_of_action"], acting["action_type"].str.lower(), strict=True
+    )
+    acting = acting.assign(name=[text.removesuffix(action).strip().replace(";", ",") for text, action in pairs])
+    names = acting.groupby("target_chembl_id")["name"].transform(lambda names: min(names.mode()))
+    return names.groupby(acting["molecule_chembl_id"]).agg(set).to_dict()
