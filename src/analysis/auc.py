@@ -8,10 +8,21 @@ Z_95 = 1.959963984540054
 
 def auc(y: ArrayLike, score: ArrayLike) -> float:
     """The chance that a success scores above a failure, ties counting half. NaN unless both outcomes occur."""
-    successes, failures = _by_outcome(y, score)
-    if not (len(successes) and len(failures)):
-        return np.nan
-    return float(_share_below(failures, successes).mean())
+    wins, pairs = concordance(y, score, np.ones((1, np.size(y))))
+    return float(wins[0] / pairs[0]) if pairs[0] else np.nan
+
+
+def concordance(y: ArrayLike, score: ArrayLike, weights: NDArray) -> tuple[NDArray, NDArray]:
+    """The pairs of a success and a failure that the success wins, and all such pairs: their ratio is the AUC.
+
+    Each is `[n_resamples]`, from how often each resample holds each row: `weights[n_resamples, n_rows]`.
+    """
+    passed, score = np.asarray(y, dtype=bool), np.asarray(score, dtype=float)
+    order = score.argsort()
+    ties = np.unique(score[order], return_index=True)[1]
+    successes, failures = (np.add.reduceat((weights * side)[:, order], ties, axis=1) for side in (passed, ~passed))
+    wins = (successes * (failures.cumsum(axis=1) - failures / 2)).sum(axis=1)
+    return wins, successes.sum(axis=1) * failures.sum(axis=1)
 
 
 def delong(y: ArrayLike, score: ArrayLike) -> tuple[float, float]:

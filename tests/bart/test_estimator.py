@@ -106,3 +106,11 @@ def test_any_row_scores_the_same_alone_or_in_a_batch(X):
     draws = model.predict_draws(X)
     assert ((draws >= 0) & (draws <= 1)).all()
     np.testing.assert_array_equal(draws[:, -1:], model.predict_draws(X[-1:]))
+
+
+def test_arviz_gets_each_chain_as_it_ran():
+    X, y, _ = friedman(200, 0)
+    posterior = BartClassifier(n_chains=3, n_burn=10, n_draws=20).fit(X, y).to_arviz(X[:4]).posterior
+    alone = BartClassifier(n_chains=1, n_burn=10, n_draws=20).fit(X, y).predict_draws(X[:4])
+    assert dict(posterior["probability"].sizes) == {"chain": 3, "draw": 20, "row": 4}
+    np.testing.assert_array_equal(posterior["probability"].sel(chain=0), alone)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from numbers import Integral
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.bart import chain, importance
 from analysis.bart.schedule import Schedule
+
+if TYPE_CHECKING:
+    from xarray import DataTree
 
 INFERENCE: dict[str, Any] = {"n_chains": 20, "n_burn": 400, "n_draws": 50, "thin": 10}
 """Settings for importances, intervals and forecasts. The defaults are enough only to rank rows.
@@ -106,6 +109,17 @@ class BartClassifier(ClassifierMixin, BaseEstimator):
         """The more probable class of each row."""
         choice = self.predict_proba(X).argmax(axis=1)
         return self.classes_[choice]
+
+    def to_arviz(self, X: ArrayLike) -> "DataTree":
+        """The posterior in ArviZ's format: `probability[chain, draw, row]` for `X`, and `n_splits[chain, draw]`."""
+        from arviz_base import from_dict  # takes a second to import
+
+        shape = self.n_chains, self.n_draws
+        posterior = {
+            "probability": self.predict_draws(X).reshape(*shape, -1),
+            "n_splits": self.posterior_.n_splits.reshape(shape),
+        }
+        return from_dict({"posterior": posterior}, dims={"probability": ["row"]})
 
     @property
     def inclusion_proportions_(self) -> np.ndarray:

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.auc import concordance
+
 N_RESAMPLES = 1000
 MEASURES = ("auc", "brier", "mean_forecast", "realised")
 _BLOCK = 50  # resamples held in memory at a time
@@ -42,9 +44,5 @@ def _measures(forecasts: pd.DataFrame, y: NDArray, weights: NDArray) -> NDArray:
 
 
 def _auc(score: NDArray, y: NDArray, weights: NDArray) -> NDArray:
-    order = score.argsort()
-    ties = np.unique(score[order], return_index=True)[1]
-    successes, failures = (np.add.reduceat((weights * side)[:, order], ties, axis=1) for side in (y, 1 - y))
-    wins = (successes * (failures.cumsum(axis=1) - failures / 2)).sum(axis=1)
-    pairs = successes.sum(axis=1) * failures.sum(axis=1)
+    wins, pairs = concordance(y, score, weights)
     return np.divide(wins, pairs, out=np.full(len(wins), np.nan), where=pairs > 0)
