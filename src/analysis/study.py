@@ -10,7 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 from sklearn.base import BaseEstimator
 
-from analysis.data.reading import read_assets
+from analysis.data.assets import read_assets
 from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
 from analysis.decisions.portfolio import Portfolio
@@ -162,7 +162,8 @@ class Study:
     def _assets(self, assets: str | PathLike | pd.DataFrame | None) -> pd.DataFrame | None:
         if assets is None:
             return None
-        return read_assets(assets if isinstance(assets, pd.DataFrame) else Path(assets), self.settings, self.table)
+        source = assets if isinstance(assets, pd.DataFrame) else Path(assets)
+        return read_assets(source, self.settings, self.table).rows.query("phase != 'filed'")
 
     def _facts(self) -> str:
         return f"{self.table.n_projects:,} projects, preset {self.settings.preset}, {self.settings.repeats} repeats"

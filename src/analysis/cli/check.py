@@ -33,11 +33,11 @@ def check(settings: Settings, write: Path | None) -> None:
         raise InputError(f"{write} exists already, and `check` never overwrites. Choose another name.")
     path = Path(settings.data)
     sheet = read_sheet(path, settings)
-    table = screened(table_of(sheet, path.name, settings), settings)
+    table = screened(table_of(sheet, settings), settings)
     used, left_out = len(sheet.listed), len(sheet.left_out)
     suspects = pd.DataFrame(table.withheld.items(), columns=["column", "reason"])
     sections = {
-        f"{path.name}: {used + left_out:,} rows read, {used:,} used, {left_out:,} left out": SHAPES[sheet.shape],
+        f"{path.name}: {used + left_out:,} rows read, {used:,} used, {left_out:,} left out": SHAPES[_shape(sheet)],
         "Columns": _table(sheet.columns.assign(filled=sheet.columns["filled"].map("{:.0%}".format, "ignore"))),
         "Rows by the stage reached": _table(
             _counts(sheet.listed).assign(all=lambda c: c.sum(axis=1, numeric_only=True))
@@ -55,6 +55,10 @@ def check(settings: Settings, write: Path | None) -> None:
         console.print(content, "")
     if write:
         print(f"Wrote {write}. Edit it, then run `phasebook build -f {write}`.")
+
+
+def _shape(sheet: Sheet) -> str:
+    return "phase" if sheet.events else "project"
 
 
 def _counts(rows: pd.DataFrame) -> pd.DataFrame:
@@ -96,7 +100,7 @@ def _chapters(table: ProjectTable) -> pd.DataFrame:
 
 def _study_file(settings: Settings, sheet: Sheet) -> str:
     used = sheet.columns[~sheet.columns["kind"].str.startswith("not used")]
-    found = {"columns": dict(zip(used["name"], used["header"], strict=True)), "one_row_per": sheet.shape}
+    found = {"columns": dict(zip(used["name"], used["header"], strict=True)), "one_row_per": _shape(sheet)}
     values = settings.model_dump(mode="json", include={*settings.model_fields_set, "phase3_ends_at"}) | found
     return yaml.safe_dump(values, sort_keys=False, allow_unicode=True) + TEMPLATE_HINTS
 

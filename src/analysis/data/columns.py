@@ -79,7 +79,7 @@ DECISION_INPUTS = (
 DATE_SUFFIX = "_date"
 
 _FIXED = (
-    dict.fromkeys([*schema.IDENTITY, "phase", "phase_start"], Column(Role.IDENTITY))
+    dict.fromkeys([*schema.IDENTITY, "trial_id", "phase", "phase_start"], Column(Role.IDENTITY))
     | dict.fromkeys(["status", "outcome_date"], Column(Role.OUTCOME, Known.OWN_DATE, dated_by="outcome_date"))
     | {schema.REVIEW: Column(Role.OUTCOME, Known.EXPORT), "peak_sales": Column(Role.FEATURE, decides=True)}
     | dict.fromkeys(schema.CATEGORIES, Column(Role.CATEGORY))

@@ -1,17 +1,34 @@
 """Settings that say how a user's file is read."""
 
+import codecs
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import AfterValidator
+
+from analysis.settings.amounts import read_unit
 from analysis.settings.base import Group, Text, Texts
+
+
+def _encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError("there is no encoding of that name") from None
+
+
+def _money_unit(text: str) -> str:
+    if not (unit := read_unit(text)) or unit.percent:
+        raise ValueError("write a currency, a magnitude or both, such as $, $k, €M or GBP bn")
+    return text
 
 
 class ReadingSettings(Group):
     sheet: Text | None = None
     """The sheet of a workbook, where several hold projects."""
 
-    encoding: Text | None = None
-    """The encoding of a text file, such as `cp1250`, where it is not recognised."""
+    encoding: Annotated[Text, AfterValidator(_encoding)] | None = None
+    """The encoding of a text file that is not UTF-8, such as `cp1250`. Unless given, Windows-1252."""
 
     columns: dict[Text, Text] = {}
     """Phasebook's column name mapped to the file's header, where the header is not recognised."""
@@ -25,13 +42,16 @@ class ReadingSettings(Group):
     one_row_per: Literal["project", "phase"] | None = None
     """`project`: a row implies that earlier phases were passed. `phase`: a row is one trial or phase attempt."""
 
-    date_order: Literal["day-first", "month-first"] | None = None
-    """How to read 01/02/2024 in a column that cannot settle it."""
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
+    """How to read 01/02/2024 or 14-11-30 in a column that cannot settle it."""
 
     decimal: Literal["point", "comma"] | None = None
     """How to read 1.234 and 1,234 in a file that cannot settle it."""
 
-    separators: tuple[Text, ...] = (";", "\n")
+    money_unit: Annotated[Text, AfterValidator(_money_unit)] | None = None
+    """What amounts of money are in, where neither cell nor header says: `$`, `$k`, `$M`, `€M`, `$bn`."""
+
+    separators: tuple[Text, ...] = (";", "|", "\n")
     """What stands between several companies, mechanisms or other categories in one cell."""
 
     missing_values: Texts = ()

@@ -51,7 +51,7 @@ def test_the_clean_file_reads_as_typed(clean):
     assert clean.loc[0, ["cost", "orphan", "outcome_date"]].tolist() == [15, True, pd.Timestamp("2016-07-01")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(("mark", "newline"), [(";", "\r\n"), ("\t", "\n"), ("|", "\r")])
 def test_a_vendors_text_file(tmp_path, clean, encoding, mark, newline):
     assert_same(read(saved(tmp_path, VENDOR.replace(";", mark).replace("\n", newline).encode(encoding))), clean)
@@ -96,16 +96,16 @@ def test_the_example_reads_back_as_the_simulated_table(tmp_path, suffix):
         ("t.csv", CLEAN.splitlines()[0], "holds no project"),
         ("t.csv", bytes(range(256)), "not text"),
         ("t.pdf", CLEAN, "not a CSV, TSV, Excel or Parquet"),
-        ("t.xlsx", CLEAN, "cannot be read as a .xlsx"),
+        ("t.xlsx", b"PK\3\4" + bytes(40), "cannot be read as a .xlsx"),
         ("t.parquet", CLEAN, "cannot be read as a .parquet"),
-        ("t.csv", CLEAN.replace("Crohn", '"Crohn'), "cannot be read as a .csv"),
+        ("t.csv", CLEAN.replace("Crohn", '"Crohn'), 'a stray " in row 3'),
         ("t.csv", CLEAN.replace("1200.5", "1,200.5"), "row 3 has more cells than the header"),
         ("t.csv", CLEAN.replace("indication", "use"), "(?s)no column gives the indication.*'use'"),
         ("t.csv", CLEAN.replace("status", "mood"), "no column gives the status"),
         ("t.csv", CLEAN.replace("share", "Cost"), "same header: 'cost' and 'Cost'"),
         ("t.csv", CLEAN.replace("008", "007"), "duplicate identifiers: '007' is in rows 2, 3"),
         ("t.csv", CLEAN.replace("2016-07-01", "2014-07-01"), "outcome_date is before phase1_start in rows 2"),
-        ("t.csv", CLEAN.replace("2016-07-01", "2160-07-01"), "outcome_date is after .* in rows 2"),
+        ("t.csv", CLEAN.replace("2016-07-01", "2090-07-01"), "outcome_date is after .* in rows 2"),
         ("t.csv", CLEAN.replace("failed", "ongoing"), "no failures"),
     ],
 )

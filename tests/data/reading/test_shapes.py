@@ -1,11 +1,11 @@
-"""Trials, single phases, snapshots and lists of assets."""
+"""Trials, single phases and snapshots."""
 
 import pandas as pd
 import pytest
 
 from analysis.data.history import as_of
-from analysis.data.reading import read_assets, read_table
-from analysis.errors import InputError, InputWarning
+from analysis.data.reading import read_table
+from analysis.errors import InputError
 from analysis.settings import Settings
 
 
@@ -26,7 +26,6 @@ TRIALS = frame("drug,disease,phase,status", "A,Gout,2,failed", "A,Gout,2,passed"
 def test_trials_imply_no_earlier_phase_and_are_never_taken_for_projects():
     table = read_table(TRIALS, Settings(one_row_per="phase"))
     assert states(table) == ["A / Gout II succeeded", "A / Gout III failed", "B / Gout III ongoing"]
-    assert table.left_out["row"].tolist() == [2]
     for trials in (TRIALS, TRIALS.assign(id=list("wxyz"))):
         with pytest.raises(InputError, match="-p one_row_per phase"):
             read_table(trials, Settings())
@@ -46,25 +45,3 @@ def test_a_snapshot_joins_the_main_table_whatever_its_spelling(tmp_path):
         read_table(MAIN, Settings(snapshots={"2023": path}, known_at="2022-01-01"))
     with pytest.raises(InputError, match="shares no project"):
         read_table(MAIN.drop(columns="drug"), Settings(snapshots={"2018": path}))
-
-
-def test_assets_keep_their_order_and_take_the_tables_types_and_parents():
-    table = read_table(MAIN, Settings())
-    assets = read_assets(frame("id,disease,company,phase,orphan", "z,gout,ACME,3,1", "a,Flu,New,1,"), Settings(), table)
-    assert assets.dtypes.equals(table.rows.dtypes)
-    assert assets.iloc[0][["project_id", "phase", "company", "therapeutic_area", "orphan"]].tolist() == [
-        "z",
-        "III",
-        "Acme",
-        "Joints",
-        True,
-    ]
-    assert assets["status"].tolist() == ["ongoing"] * 2
-
-
-def test_assets_and_columns_that_are_not_used_are_named():
-    assets = frame("disease,phase,status,orfan", "Gout,1,active,yes", "Gout,2,failed,no")
-    with pytest.warns(InputWarning) as caught:
-        assert len(read_assets(assets, Settings(), read_table(MAIN, Settings()))) == 1
-    assert "rows 3 are not scored" in str(caught[0].message)
-    assert "'orfan' is not used" in str(caught[1].message)

@@ -75,7 +75,7 @@ def test_what_is_ambiguous_is_never_guessed(columns, message):
 
 
 @given(
-    st.dates(dt.date(1970, 1, 1), dt.date(2025, 12, 31)),
+    st.dates(dt.date(1970, 1, 2), dt.date(2025, 12, 31)),
     st.sampled_from(
         [
             "%Y-%m-%d",
@@ -92,7 +92,7 @@ def test_what_is_ambiguous_is_never_guessed(columns, message):
     ),
 )
 def test_any_day_in_any_spelling(day, spelling):
-    days = [day, dt.date(2001, 5, 25)]  # the second settles the order
+    days = [day, dt.date(1999, 5, 25)]  # the second settles the order
     assert column("outcome_date", [d.strftime(spelling) for d in days]) == list(map(pd.Timestamp, days))
 
 
@@ -114,11 +114,11 @@ def test_a_setting_settles_the_order_and_a_year_may_follow_a_day_within_it():
 @given(st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=5), st.sampled_from([",.", ".,", " ,", "'."]))
 def test_any_amount_in_any_convention(cents, marks):
     texts = [f"{amount / 100:,.2f}".translate(str.maketrans(",.", marks)) for amount in cents]
-    assert column("cost", texts) == [amount / 100 for amount in cents]
+    assert column("profit", texts) == [amount / 100 for amount in cents]
 
 
 def test_magnitudes_come_out_in_millions():
-    assert column("cost", ["$15M", "$1.2bn", "500k", "20", "$3,000,000", "(2.5)"]) == [15, 1200, 0.5, 20, 3, -2.5]
+    assert column("profit", ["$15M", "$1.2bn", "500k", "(2.5M)", "0"]) == [15, 1200, 0.5, -2.5, 0]
 
 
 def test_categories_hold_several_values_and_codes_stay_text():

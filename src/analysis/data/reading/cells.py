@@ -24,23 +24,18 @@ class Cells:
 
     @classmethod
     def of(cls, header: object, column: pd.Series) -> Self:
-        if column.dtype == object:  # Parquet and DataFrames can hold a category's several values as a list
-            column = column.map(lambda cell: "\n".join(map(str, cell)) if pd.api.types.is_list_like(cell) else cell)
         codes, distinct = pd.factorize(column)
         values = [unescape(value).strip() if isinstance(value, str) else value for value in distinct.tolist()]
-        return cls("" if pd.isna(header) else unescape(tidy(header)), pd.Series(codes, column.index), values).without(
-            [""]
-        )
+        title = "" if pd.isna(header) else unescape(tidy(header))
+        return cls(title, pd.Series(codes, column.index), values).without([""])
 
     def without(self, blanks: Collection[str]) -> Self:
         """With each text that is among `blanks` made blank."""
-        kept = [not (isinstance(value, str) and value.casefold() in blanks) for value in self.values]
-        return self._keeping(np.array(kept, dtype=bool))
+        return self.keeping([not (isinstance(value, str) and value.casefold() in blanks) for value in self.values])
 
     def at(self, rows: pd.Index) -> Self:
         """Only these rows, and the values that they hold."""
-        codes = self.codes[rows]
-        return replace(self, codes=codes)._keeping(np.bincount(codes + 1, minlength=len(self.values) + 1)[1:] > 0)
+        return (part := replace(self, codes=self.codes[rows])).keeping(part.counts > 0)
 
     @property
     def counts(self) -> NDArray:
@@ -54,13 +49,12 @@ class Cells:
     def cite(self, faulty: Iterable[bool]) -> str:
         """The values that `faulty` marks, each with the first row that holds it."""
         positions = np.flatnonzero(list(faulty))
-        return some(
-            [f"{tidy(self.values[at])[:60]!r} (row {(self.codes == at).idxmax()})" for at in positions[:SHOWN]],
-            len(positions),
-        )
+        shown = [f"{tidy(self.values[at])[:60]!r} (row {(self.codes == at).idxmax()})" for at in positions[:SHOWN]]
+        return some(shown, len(positions))
 
-    def _keeping(self, kept: NDArray) -> Self:
-        recoded = np.append(np.where(kept, kept.cumsum() - 1, -1), -1)[self.codes]
+    def keeping(self, kept: Sequence[bool] | NDArray) -> Self:
+        """With each value that is not `kept` made blank."""
+        recoded = np.append(np.where(kept, np.cumsum(kept, dtype=int) - 1, -1), -1)[self.codes]
         values = [value for value, keep in zip(self.values, kept, strict=True) if keep]
         return replace(self, codes=pd.Series(recoded, self.codes.index), values=values)
 

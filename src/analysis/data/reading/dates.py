@@ -3,6 +3,7 @@
 import calendar
 import datetime as dt
 import re
+from functools import lru_cache
 
 import pandas as pd
 
@@ -10,8 +11,8 @@ from analysis.data.reading.cells import Cells
 from analysis.data.reading.vocabulary import tidy
 from analysis.errors import InputError
 
-ORDERS = ("day-first", "month-first")
-YEARS = range(1900, 2200)
+ORDERS = DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ("day-first", "month-first", "year-first")
+REAL_YEARS = range(1950, 2099)
 SERIALS = range(10_000, 100_000)  # a spreadsheet's count of days, from 1927 on
 _EPOCH = dt.date(1899, 12, 30)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -24,11 +25,22 @@ type Span = tuple[dt.date, dt.date]  # the first and the last day that a cell ca
 
 def read_dates(cells: Cells, order: str | None) -> tuple[pd.Series, pd.Series]:
     """The first and the last day that each cell can mean."""
-    spans = _read(cells, order) if order else _in_the_only_order(cells)
+    marks = ["".join(re.findall(r"(?<=\d)[-./](?=\d)", tidy(value))[:1]) for value in cells.values]
+    # One who writes 03/25/2015 says nothing about 01.02.2015, so each way of writing must show its own order.
+    orders = {mark: order or _only_order(cells.keeping([m == mark for m in marks])) for mark in dict.fromkeys(marks)}
+    spans = [read_date(value, orders[mark]) for value, mark in zip(cells.values, marks, strict=True)]
     if None in spans:
         raise InputError(f"{cells.header!r} holds values that are not dates: {cells.cite(s is None for s in spans)}.")
     first, last = (cells.spread([span[end] for span in spans if span], "datetime64[us]") for end in (0, 1))
     return first, last
+
+
+def is_placeholder(value: object) -> bool:
+    """Whether a date is what a database writes for none, such as 1900-01-01, 1970-01-01 or 9999-12-31."""
+    span = read_date(value, DAY_FIRST) or read_date(value, MONTH_FIRST)
+    if span is None:
+        return bool(re.fullmatch(r"[-0./: ]+(1900)?", tidy(value)))
+    return span[0].year not in REAL_YEARS or span == _day(dt.date(1970, 1, 1))
 
 
 def looks_like_dates(cells: Cells) -> bool:
@@ -39,6 +51,7 @@ def looks_like_dates(cells: Cells) -> bool:
     )
 
 
+@lru_cache(2**16, typed=True)
 def read_date(value: object, order: str) -> Span | None:
     """One date, or None if it is none.
 
@@ -47,39 +60,37 @@ def read_date(value: object, order: str) -> Span | None:
     """
     text = _NOISE.sub("", tidy(value).casefold()).strip()
     try:
-        span = (
-            _from_number(text) if re.fullmatch(r"\d{4,}([.,]0|(?<=\d{5})[.,]\d+)?", text) else _from_parts(text, order)
-        )
+        is_number = re.fullmatch(r"\d{4,}([.,]0|(?<=\d{5})[.,]\d+)?", text)
+        return _from_number(text) if is_number else _from_parts(text, order)
     except (ValueError, OverflowError):  # no such day
         return None
-    return span if span and span[0].year in YEARS else None
 
 
-def _read(cells: Cells, order: str) -> list[Span | None]:
-    return [read_date(value, order) for value in cells.values]
-
-
-def _in_the_only_order(cells: Cells) -> list[Span | None]:
-    by_day, by_month = (_read(cells, order) for order in ORDERS)
-    only_day = [bool(one and not other) for one, other in zip(by_day, by_month, strict=True)]
-    only_month = [bool(other and not one) for one, other in zip(by_day, by_month, strict=True)]
-    if any(only_day) and any(only_month):
+def _only_order(cells: Cells) -> str:
+    """The one order that reads every date. Year first is rarer, and no rival where it alone would read the future."""
+    read = {order: [read_date(value, order) for value in cells.values] for order in ORDERS}
+    unread = {
+        order: [span is None and any(spans) for span, *spans in zip(read[order], *read.values(), strict=True)]
+        for order in ORDERS
+    }
+    if not (fitting := [order for order in ORDERS if not any(unread[order])]):
         raise InputError(
-            f"{cells.header!r} mixes day-first dates, {cells.cite(only_day)}, with month-first ones, "
-            f"{cells.cite(only_month)}."
+            f"{cells.header!r} mixes day-first dates, {cells.cite(unread[MONTH_FIRST])}, with month-first ones, "
+            f"{cells.cite(unread[DAY_FIRST])}."
         )
-    if by_day != by_month and not any(only_day + only_month):
+    last = {order: max([dt.date.today(), *(span[0] for span in read[order] if span)]) for order in fitting}
+    rivals = [order for order in fitting if order != YEAR_FIRST or last[order] <= min(last.values())]
+    if any(unclear := [len({*spans}) > 1 for spans in zip(*(read[order] for order in rivals), strict=True)]):
         raise InputError(
-            f"{cells.header!r} does not show whether day or month comes first: "
-            f"{cells.cite(a != b for a, b in zip(by_day, by_month, strict=True))}. "
-            "Say which with `-p date_order day-first` or `-p date_order month-first`."
+            f"{cells.header!r} does not show the order of day, month and year: {cells.cite(unclear)}. "
+            f"Say which with {' or '.join(f'`-p date_order {order}`' for order in rivals)}."
         )
-    return by_month if any(only_month) else by_day
+    return rivals[0]
 
 
 def _from_number(text: str) -> Span | None:
     number = int(re.split("[.,]", text)[0])
-    if number in YEARS:
+    if number in range(1900, 2200) or number == 9999:
         return _months(number, 1, 12)
     if number in SERIALS:
         return _day(_EPOCH + dt.timedelta(days=number))
@@ -95,10 +106,13 @@ def _from_parts(text: str, order: str) -> Span | None:
     numbers = _MONTH_NAME.sub(" ", text, count=1).split()
     if not numbers or not all(number.isdecimal() for number in numbers):
         return None
-    year = numbers.pop(0 if len(numbers[0]) == 4 else -1)
+    year_first = len(numbers[0]) == 4 or (order == YEAR_FIRST and not name and len(numbers[-1]) <= 2)
+    year = numbers.pop(0 if year_first else -1)
     if name:
         numbers.insert(0, str(_MONTHS.index(name[1]) + 1))
-    elif order == "day-first" and not re.match(r"\d{4}", text):
+    elif order == YEAR_FIRST and not year_first and len(numbers) == 2:
+        return None
+    elif order == DAY_FIRST and not year_first:
         numbers.reverse()
     if len(numbers) == 1 and (name or len(year) == 4):
         return _months(_year(year), int(numbers[0]), 1)

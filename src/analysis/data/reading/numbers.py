@@ -1,100 +1,67 @@
-"""Numbers as people write them: with a decimal comma, thousands marks, a currency, a magnitude or a per cent sign."""
+"""A column of numbers, in one unit. Money comes out in millions."""
 
-import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from numbers import Real
-from typing import NamedTuple
 
 import pandas as pd
 
 from analysis.data.reading.cells import Cells
 from analysis.errors import InputError
+from analysis.settings.amounts import Unit, Written, take_apart
 
-MARKS = {"point": ".", "comma": ","}
-# In a column with magnitudes, values are in millions. A bare number is taken to be so too, unless it is this large.
-WHOLE_UNITS = 10_000
-_POWERS = {"k": -3, "m": 0, "mm": 0, "mn": 0, "mio": 0, "million": 0, "b": 3, "bn": 3, "billion": 3}
-_CURRENCY = r"us\$|[$€£¥]|usd|eur|gbp|chf|jpy"
-_NUMBER = re.compile(
-    rf"(?P<sign>[-+(]?)(?P<before>{_CURRENCY})?(?P<inner>-?)(?P<digits>[.,]?\d[\d.,]*)(?:e(?P<power>[-+]?\d\d?))?"
-    rf"(?P<suffix>%|{'|'.join(_POWERS)})?(?P<after>{_CURRENCY})?\)?"
-)
-_WRITTEN = {
-    name: re.compile(rf"(\d*|[1-9]\d{{0,2}}(\{other}\d{{3}})+)(\{mark}\d*)?")
-    for (name, mark), other in zip(MARKS.items(), ",.", strict=True)
-}
+_ROUGH = re.compile(r"(?:[<>~≈≤≥]=?|.*\d\D{0,3}(?:-|–|to))(.+)")
 
 
-class Written(NamedTuple):
-    """A number's text taken apart. `decimals` lists the decimal marks under which its digits make sense."""
-
-    digits: str
-    decimals: tuple[str, ...]
-    negative: bool = False
-    power: int = 0
-    suffix: str = ""
-    currency: str = ""
-
-    @property
-    def is_ambiguous(self) -> bool:
-        return len(self.decimals) == 2 and not self.digits.isdecimal()
-
-
-def take_apart(value: object) -> Written | None:
-    """The parts of a number, or None if it is none."""
-    if isinstance(value, Real | Decimal):
-        return Written(format(abs(Decimal(str(float(value)))), "f"), (), value < 0) if math.isfinite(value) else None
-    found = _NUMBER.fullmatch(re.sub(r"[\s'’]", "", str(value)).casefold().replace("−", "-"))
-    decimals = found and tuple(name for name, pattern in _WRITTEN.items() if pattern.fullmatch(found["digits"]))
-    if not (found and decimals):
-        return None
-    currency = found["before"] or found["after"] or ""
-    currency = {"us$": "$", "usd": "$", "eur": "€", "gbp": "£", "jpy": "¥"}.get(currency, currency)
-    negative = found["sign"] in ("-", "(") or bool(found["inner"])
-    return Written(found["digits"], decimals, negative, int(found["power"] or 0), found["suffix"] or "", currency)
+def is_rough(value: object) -> bool:
+    """Whether a cell is a bound or a range, such as `>1000`, `~300` or `100-200`."""
+    return bool((found := _ROUGH.fullmatch(str(value)[:40])) and take_apart(found[1]) and not take_apart(value))
 
 
 def decimal_shown(numbers: Iterable[Written | None]) -> str | None:
     """The decimal mark of these numbers, if some show it and none shows the other."""
-    shown = {number.decimals for number in numbers if number and len(number.decimals) == 1}
-    return shown.pop()[0] if len(shown) == 1 else None
+    shown = {mark for number in numbers if number and len(number.values) == 1 for mark in number.values}
+    return shown.pop() if len(shown) == 1 else None
 
 
-def read_numbers(cells: Cells, parts: list[Written | None], decimal: str | None) -> pd.Series:
-    """The column as floats. `decimal` settles values such as 1,234 where the column itself does not."""
-    numbers = [number for number in parts if number]
-    if len(numbers) < len(parts):
+def read_numbers(cells: Cells, decimal: str | None, bare: Unit, convert: bool) -> tuple[pd.Series, Unit]:
+    """The column as floats, and their unit. `decimal` settles values such as 1,234 where the column does not.
+
+    `bare` is the unit of numbers that name none. A column of these alone stays as typed, unless it is to `convert`.
+    """
+    parts = [take_apart(value) for value in cells.values]
+    if len(numbers := [number for number in parts if number]) < len(parts):
         raise InputError(
-            f"{cells.header!r} holds numbers, but also {cells.cite(number is None for number in parts)}. "
+            f"{cells.header!r} should hold numbers, but also {cells.cite(number is None for number in parts)}. "
             "Correct these, list them in the setting `missing_values`, or name the column in `text_columns`."
         )
     decimal = decimal_shown(numbers) or decimal
-    if decimal is None and any(number.is_ambiguous for number in numbers):
+    if decimal is None and any(unclear := [len(set(number.values.values())) > 1 for number in numbers]):
         raise InputError(
-            f"{cells.header!r} does not show its decimal mark: {cells.cite(n.is_ambiguous for n in numbers)}. "
+            f"{cells.header!r} does not show its decimal mark: {cells.cite(unclear)}. "
             "Say which with `-p decimal point` or `-p decimal comma`."
         )
-    if len(currencies := {number.currency for number in numbers} - {""}) > 1:
-        raise InputError(f"{cells.header!r} mixes currencies: {' and '.join(sorted(currencies))}.")
-    values = [_value(number, decimal or "point") for number in numbers]
-    return cells.spread([float(value) for value in _in_one_unit(cells, numbers, values)], "float64")
+    values = [number.values.get(decimal or "", next(iter(number.values.values()))) for number in numbers]
+    values, unit = _in_one_unit(cells, values, [number.unit for number in numbers], bare, convert)
+    return cells.spread([float(value) for value in values], "float64"), unit
 
 
-def _value(number: Written, decimal: str) -> Decimal:
-    mark = MARKS[decimal if decimal in number.decimals else next(iter(number.decimals), "point")]
-    whole, _, fraction = number.digits.partition(mark)
-    return Decimal(f"{'-' * number.negative}0{re.sub('[.,]', '', whole)}.{fraction}e{number.power}")
-
-
-def _in_one_unit(cells: Cells, numbers: list[Written], values: list[Decimal]) -> list[Decimal]:
-    pairs = [(number.suffix, value) for number, value in zip(numbers, values, strict=True)]
-    suffixes = {suffix for suffix, _ in pairs}
-    if "%" in suffixes:
-        if any(unclear := [suffix != "%" and abs(value) > 1 for suffix, value in pairs]):
-            raise InputError(f"{cells.header!r} mixes percentages with other numbers: {cells.cite(unclear)}.")
-        return [value / 100 if suffix else value for suffix, value in pairs]
-    if suffixes <= {""}:
-        return values
-    return [value.scaleb(_POWERS[suffix] if suffix else -6 * (abs(value) >= WHOLE_UNITS)) for suffix, value in pairs]
+def _in_one_unit(
+    cells: Cells, values: list[Decimal], units: list[Unit], bare: Unit, convert: bool
+) -> tuple[list[Decimal], Unit]:
+    pairs = list(zip(values, units, strict=True))
+    if len(currencies := {unit.currency for unit in (*units, bare)} - {""}) > 1:
+        raise InputError(f"{cells.header!r} mixes currencies: {' and '.join(sorted(currencies))}. Convert them to one.")
+    if any(unit.percent for unit in units) or (bare.percent and convert):
+        if any(large := [not unit.percent and abs(value) > 1 for value, unit in pairs]) and not bare.percent:
+            raise InputError(f"{cells.header!r} mixes percentages with other numbers: {cells.cite(large)}.")
+        return [value / 100 if unit.percent or any(large) else value for value, unit in pairs], Unit(percent=True)
+    if all(unit.power is None for unit in units) and (bare.power is None or not convert):
+        return values, Unit("".join(currencies))
+    if bare.power is None and any(unclear := [unit.power is None and value != 0 for value, unit in pairs]):
+        raise InputError(
+            f"{cells.header!r} gives some amounts a magnitude, such as M or bn, and not {cells.cite(unclear)}. Add it "
+            "to these, or say what they are in: in the header, as in `Sales ($M)`, or with `-p money_unit '$M'`."
+        )
+    scaled = [value.scaleb((bare.power or 0) if unit.power is None else unit.power) for value, unit in pairs]
+    return scaled, Unit("".join(currencies), 0)

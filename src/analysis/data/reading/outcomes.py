@@ -1,6 +1,7 @@
 """Each row's stage and status, from a phase column, a status column, or one column that holds both."""
 
 import json
+import re
 from collections.abc import Mapping
 
 import pandas as pd
@@ -17,10 +18,10 @@ CHOICES = {"phase": (*schema.STAGES, SKIP), "status": (*schema.STATUSES, SKIP)}
 MOST_LISTED = 30
 
 
-def read_outcomes(named: Mapping[str, Cells], settings: Settings, blank_status: str | None) -> pd.DataFrame:
+def read_outcomes(named: Mapping[str, Cells], settings: Settings) -> pd.DataFrame:
     """`phase` and `status` for each row, either missing where the row does not say, and whether it is to `skip`."""
     said = {
-        column: _understand(named[column], column, getattr(settings, f"{column}_values"))
+        column: _understand(named[column], column, getattr(settings, f"{column}_values"), alone="phase" not in named)
         for column in CHOICES
         if column in named
     }
@@ -38,13 +39,15 @@ def read_outcomes(named: Mapping[str, Cells], settings: Settings, blank_status: 
     stage = stage.mask(stage.isna() & (status == WITHDRAWN), APPROVED)
     # Where one column tells both, a bare phase is one that is still running.
     status = status.replace(WITHDRAWN, FAILED).mask(status.isna() & last["phase"].notna(), ONGOING)
-    status = status.mask(status.isna(), blank_status).mask(stage == APPROVED, SUCCEEDED)
+    status = status.mask(stage == APPROVED, SUCCEEDED)
     return pd.DataFrame({"phase": stage.mask(stage.isna() & (status == FAILED), UNKNOWN), "status": status, SKIP: skip})
 
 
-def _understand(cells: Cells, column: str, mapping: Mapping[str, str]) -> pd.DataFrame:
+def _understand(cells: Cells, column: str, mapping: Mapping[str, str], alone: bool) -> pd.DataFrame:
     mapped = {tidy(text).casefold(): _meaning_of(choice, column) for text, choice in mapping.items()}
-    meanings = [mapped.get(tidy(value).casefold()) or stage_and_status(value) for value in cells.values]
+    is_code = re.compile(r"\d+" if column == "status" and not alone else "(?!)").fullmatch  # an outcome 1 is no phase I
+    texts = [tidy(value).casefold() for value in cells.values]
+    meanings = [mapped.get(text) or (None if is_code(text) else stage_and_status(text)) for text in texts]
     if None in meanings:
         unknown = dict.fromkeys(tidy(v) for v, meaning in zip(cells.values, meanings, strict=True) if meaning is None)
         lines = "".join(f"\n  {json.dumps(text, ensure_ascii=False)}: {SKIP}" for text in list(unknown)[:MOST_LISTED])

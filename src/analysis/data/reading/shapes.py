@@ -7,9 +7,10 @@ from itertools import combinations
 import pandas as pd
 
 from analysis.data import schema
-from analysis.data.labels import Phase3End, label_grid
+from analysis.data.events import Attempts
+from analysis.data.labels import Phase3End, label_grid, review_status
 from analysis.data.reading.cells import some
-from analysis.data.schema import APPROVED, FILED, ONGOING, PHASE_STARTS, PHASES, STATUSES
+from analysis.data.schema import APPROVED, FILED, ONGOING, PHASE_STARTS, PHASES
 from analysis.errors import InputError
 
 PROJECT, PHASE = "project", "phase"
@@ -53,21 +54,22 @@ def find_shape(rows: pd.DataFrame, given: str | None, lists_trials: bool) -> str
     return PROJECT
 
 
-def attempts(rows: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFrame:
-    """One row for each project and phase listed. A success outranks a running attempt, and that a failure."""
+def attempts(rows: pd.DataFrame, phase3_ends_at: Phase3End) -> Attempts:
+    """Each row as an attempt at one phase. A filing or an approval speaks of phase III."""
     grid = label_grid(phase3_ends_at).rename(columns={"stage": "phase"})
     in_phase3 = rows[["phase", "status"]].merge(grid, how="left")["III"].set_axis(rows.index)
     beyond = rows["phase"].isin([FILED, APPROVED])
-    rows = rows.assign(phase=rows["phase"].mask(beyond, "III"), status=rows["status"].mask(beyond, in_phase3))
+    rows = rows.assign(**{schema.REVIEW: review_status(rows)}, phase=rows["phase"].mask(beyond, "III"))
     dates = rows.reindex(columns=["phase_start", *PHASE_STARTS.values(), "outcome_date"]).astype("datetime64[us]")
     start = dates["phase_start"]
     for phase, name in PHASE_STARTS.items():
         start = start.fillna(dates[name].where(rows["phase"] == phase))
-    rank = pd.DataFrame({"status": rows["status"].map(STATUSES.index), "ended": dates["outcome_date"]})
-    rows = rows.drop(columns=list(PHASE_STARTS.values()), errors="ignore")
-    rows = rows.assign(phase_start=start.groupby([rows["project_id"], rows["phase"]]).transform("min"))
-    best_first = rank.sort_values(["status", "ended"], ascending=[True, False], kind="stable").index
-    return rows.loc[best_first].drop_duplicates(["project_id", "phase"]).sort_index()
+    state = {
+        "status": rows["status"].mask(beyond, in_phase3),
+        "phase_start": start,
+        "outcome_date": dates["outcome_date"],
+    }
+    return Attempts(rows.drop(columns=list(PHASE_STARTS.values()), errors="ignore").assign(**state))
 
 
 def in_order(rows: pd.DataFrame, latest: Mapping[str, pd.Series], today: dt.date) -> pd.DataFrame:

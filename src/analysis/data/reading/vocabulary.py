@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from importlib.resources import files
 
 import yaml
 
 from analysis.data import schema
+from analysis.settings.amounts import Unit, read_unit
 
 WORDS = yaml.safe_load(files(__package__).joinpath("vocabulary.yml").read_bytes())
 WITHDRAWN = "withdrawn"
@@ -35,21 +37,31 @@ def column_name(header: object) -> str:
     >>> column_name(" Phase II Cost ($M)")
     'phase2_cost_m'
     """
-    return _PHASE_IN_HEADER.sub(lambda found: "phase" + _NUMERALS.get(found[1], found[1]), words(header)).replace(
-        " ", "_"
-    )
+    name = _PHASE_IN_HEADER.sub(lambda found: "phase" + _NUMERALS.get(found[1], found[1]), words(header))
+    return name.replace(" ", "_")
 
 
-def spellings(column: str) -> list[str]:
-    """The headers that stand for one of Phasebook's columns, best first, as `squeezed` gives them."""
-    return [squeezed(header) for header in (column, *WORDS["headers"][column])]
+def names_a_phase(header: object) -> bool:
+    """Whether a header is a clinical phase and no more, such as `Phase III`."""
+    return bool(_PHASE_IN_HEADER.fullmatch(words(header)))
 
 
+@lru_cache(4096)
+def stem_and_unit(header: str) -> tuple[str, Unit | None]:
+    """A header without the unit at its end, as in `Cost ($M)` or `cost_usd_m`, and that unit."""
+    for gap in re.finditer(r"[\s_,(\[]+", header[:100]):
+        if unit := read_unit(header[gap.end() :]):
+            return header[: gap.start()], unit
+    return header, None
+
+
+@lru_cache(4096)
 def squeezed(header: object) -> str:
     """A header in a form in which `DrugName` and `drug name` are the same."""
     return column_name(header).replace("_", "")
 
 
+@lru_cache(4096, typed=True)
 def stage_and_status(cell: object) -> tuple[str | None, str | None] | None:
     """The stage and the status that a cell names, where either may be absent. None if it is not understood.
 

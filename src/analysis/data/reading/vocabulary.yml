@@ -5,6 +5,7 @@ headers:
   project_id: [id, project code, project number, program id, programme id, asset id, record id]
   molecule: [drug name, drug, primary drug name, drug primary name, generic name, compound, compound name, molecule name,
              product name, product, asset, asset name, candidate]
+  trial_id: [nct id, nct number, nct, nct no, study id, trial number]
   company: [lead company, company name, companies, sponsor, lead sponsor, developer, originator, lead company name]
   indication: [disease, indication name, indications, drug disease, disease name, condition, conditions]
   market: [market name, market segment, disease family]
@@ -20,9 +21,27 @@ headers:
   phase3_start: [phase3 start date, phase3 date, start of phase3, phase3 started]
   phase_start: [phase start date, start date, trial start, trial start date]
   outcome_date: [decision date, date of outcome, end date, status date, discontinuation date]
+  # Decision inputs. Like any header here, these may end in a unit: `Cost ($M)`.
+  cost: []
+  value: []
+  peak_sales: []
+  phase1_cost: []
+  phase2_cost: []
+  phase3_cost: []
+  review_cost: []
+  must_fund: []
+  readout_date: []
+  override_phase1: [phase1 override]
+  override_phase2: [phase2 override]
+  override_phase3: [phase3 override]
+  override_review: [review override]
+  override_reason: [reason for override]
+
+# The analyses add columns of these names to a table's rows, so a feature must go by another.
+reserved: [passed, fate, cutoff, window, group, fold, paper, phasebook, similarity, years_in_phase, review_status]
 
 # A file with one of these headers may list trials, not projects.
-trial_headers: [trial id, nct id, nct number, nct, study id, trial phase, trial status, study status]
+trial_headers: [trial id, nct id, nct number, nct, nct no, study id, trial number, trial phase, trial status, study status]
 
 # Numbered phases such as 2, Ph2b and I/II follow a pattern, and are not listed.
 stages:
@@ -40,9 +59,9 @@ statuses:
   succeeded: [succeeded, success, successful, passed, pass, advanced, progressed]
   withdrawn: [withdrawn]
 
-"yes": ["yes", "y", "true", "1", "x", "✓", ja, oui, wahr, vrai]
+"yes": ["yes", "y", "true", "1", "x", "✓", "✔", "☑", ja, oui, wahr, vrai]
 "no": ["no", "n", "false", "0", nein, non, falsch, faux]
 
-# Unlike the rest, these keep their punctuation.
-blanks: ["", "-", "--", "–", "—", "?", ".", n/a, n.a., na, nan, nat, <na>, "null", none, unknown, tbd, not available,
+# Unlike the rest, these keep their punctuation. `None` and `NA` can be values too: docs/own-data.md says when.
+blanks: ["", "-", "--", "–", "—", "?", ".", n/a, n.a., nan, nat, <na>, "null", unknown, tbd, not available,
          not applicable, undisclosed, "#n/a", "#value!", "#div/0!", "#ref!"]

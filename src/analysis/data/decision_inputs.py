@@ -1,0 +1,75 @@
+"""The columns that valuation and funding read: what each holds, in which range, and the one unit of their money."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from analysis.settings import Settings
+from analysis.settings.amounts import WHOLE_UNITS, Unit
+
+# The kinds of a column.
+DATE, NUMBER, FLAG, TEXT, IDENTIFIER = "date", "number", "yes/no", "category", "identifier"
+
+
+class Input(NamedTuple):
+    """`doubtful` marks money: from this size up, an amount that names no unit is hardly in millions."""
+
+    kind: str
+    low: float = 0
+    high: float = float("inf")
+    rule: str = ""
+    doubtful: float | None = None
+
+
+COST = Input(NUMBER, rule="an amount of 0 or more", doubtful=10_000)
+WORTH = COST._replace(doubtful=500_000)
+SHARE = Input(NUMBER, 0, 1, "between 0 and 1, written as 0.4 or 40%")
+YEARS = Input(NUMBER, 0, 50, "a number of years, from 0 to 50")
+SOME_YEARS = Input(NUMBER, 1e-9, 50, "a number of years, above 0 and up to 50")
+_STAGES = ("phase1", "phase2", "phase3", "review")
+
+
+def inputs_under(settings: Settings) -> dict[str, Input]:
+    """Each decision input by its name, with the columns that the settings name for cost and value."""
+    costs = ["cost", settings.cost_column]
+    return (
+        dict.fromkeys([*costs, *(f"{stage}_{cost}" for stage in _STAGES for cost in costs)], COST)
+        | dict.fromkeys(["value", settings.value_column, "peak_sales"], WORTH)
+        | dict.fromkeys([*(f"override_{stage}" for stage in _STAGES), "margin", "erosion"], SHARE)
+        | dict.fromkeys([f"{stage}_years" for stage in _STAGES], YEARS)
+        | dict.fromkeys(["ramp_years", "sales_years"], SOME_YEARS)
+        | {"must_fund": Input(FLAG), "readout_date": Input(DATE), "override_reason": Input(IDENTIFIER)}
+    )
+
+
+def in_millions(
+    amounts: dict[str, pd.Series], units: dict[str, Unit], inputs: dict[str, Input]
+) -> tuple[dict[str, pd.Series], dict[str, str], list[str]]:
+    """Columns of money in millions, their units such as `$M`, and a remark on each unit that was not stated.
+
+    An amount that names no magnitude is taken as millions, as the defaults are. Where it is too large for that, a
+    currency sign means whole dollars or euros. Without one it stays as typed, and its unit is "", for unknown.
+    """
+    currencies = {unit.currency for unit in units.values()} - {""}
+    usual = "".join(currencies) if len(currencies) == 1 else "$"
+    converted, named, assumed, remarks = dict(amounts), {}, [], []
+    for name, column in amounts.items():
+        named[name] = f"{units[name].currency or usual}M"
+        large = column[column > 0] >= inputs[name].doubtful
+        if units[name].power is not None:
+            continue
+        if not large.any():
+            assumed.append(name)
+        elif units[name].currency and (column[column > 0] >= COST.doubtful).all():
+            converted[name] = column / 10**-WHOLE_UNITS
+        else:
+            named[name] = ""
+            remarks.append(f"{name} reaches {column.max():,.0f}, too much for millions. {ASK_FOR_UNIT}")
+    if assumed:
+        remarks.append(
+            f"No magnitude is given for {', '.join(assumed)}: read as millions. `money_unit` overrules that."
+        )
+    return converted, named, remarks
+
+
+ASK_FOR_UNIT = "Say what it is in: in its header, as in `Cost ($k)`, or with `-p money_unit '$'`."
