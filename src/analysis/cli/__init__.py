@@ -142,6 +142,38 @@ def example(path: Annotated[Path, typer.Argument(metavar="FILE", help="A new .cs
     files.example(path)
 
 
+@app.command("import")
+def import_(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the dated snapshots are kept.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Downloads to read in place of the API: JSON, CSV or AACT's tables."),
+    ] = None,
+    condition: Annotated[str | None, typer.Option(metavar="SEARCH", help="Only trials in these diseases.")] = None,
+    sponsor: Annotated[str | None, typer.Option(metavar="SEARCH", help="Only trials with these sponsors.")] = None,
+    advanced: Annotated[
+        str | None, typer.Option("--filter", metavar="SEARCH", help="Only trials that match this expert search.")
+    ] = None,
+    unfiltered: Annotated[
+        bool, typer.Option("--unfiltered", help="The files hold all of the registry's drug trials.")
+    ] = False,
+    api: Annotated[str | None, typer.Option(metavar="URL", help="A mirror of the API.")] = None,
+    pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, max=60, help="Time between requests.")] = 1,
+    pairs: Pairs = None,
+) -> None:
+    """Take drug trials from ClinicalTrials.gov, for use with --data FOLDER."""
+    from analysis.cli import arguments, importing
+
+    if not files:
+        if unfiltered or pairs:
+            raise InputError("--unfiltered and -p describe files, and none is named.")
+        importing.from_api(importing.Query(condition, sponsor, advanced), out, api, pause)
+    elif condition or sponsor or advanced or api:
+        raise InputError("Files are imported whole. --condition, --sponsor, --filter and --api are for the API.")
+    else:
+        importing.from_files(files, out, arguments.read_settings(None, pairs or []), unfiltered)
+
+
 @app.command()
 def check(
     path: Annotated[

@@ -58,7 +58,14 @@ COLUMNS: dict[str, dict[str, Parser]] = {
     "results": {"outcome": text, "hypothesis": word, "p_modifier": text, "p_value": number},
 }
 
+_NEEDED = {name.replace("_", " "): ("studies", name) for name in ("status", "phase", "start", "first_posted")}
+_NEEDED |= {name: (name, "name") for name in ("interventions", "conditions", "sponsors")}
+
 type Tables = dict[str, pd.DataFrame]
+
+
+class IncompleteError(InputError):
+    """The records lack something without which no project can be derived."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,18 +94,18 @@ class Studies:
         Without `known_at`, the records are dated by the last day on which any of them was posted or updated.
         """
         parts = list(parts)
+        _require_content(parts)
         versions = pd.concat([part["studies"].assign(part=i) for i, part in enumerate(parts)], ignore_index=True)
-        if versions.empty:
-            raise InputError("there are no studies")
         latest = versions.sort_values("last_updated", kind="stable", na_position="first")
         latest = latest.drop_duplicates("nct_id", keep="last")
         tables = {"studies": latest.drop(columns="part")}
         for name in COLUMNS.keys() - {"studies"}:
             rows = pd.concat([part[name].assign(part=i) for i, part in enumerate(parts)], ignore_index=True)
             tables[name] = rows.merge(latest[["nct_id", "part"]]).drop(columns="part")
-        known_at = known_at or latest[["first_posted", "last_updated", "results_posted"]].max(axis=None)
-        if pd.isna(known_at):
-            raise InputError("no study says when it was posted or updated, so the date of the data is unknown")
+        posted = latest[["first_posted", "last_updated", "results_posted"]].max(axis=None)
+        if known_at and known_at < posted:
+            raise InputError(f"the records cannot be of {known_at:%Y-%m-%d}: one was posted on {posted:%Y-%m-%d}")
+        known_at = known_at or posted
         ordered = {name: rows.sort_values("nct_id", kind="stable", ignore_index=True) for name, rows in tables.items()}
         return cls(**ordered, known_at=pd.Timestamp(known_at).normalize(), filters=tuple(filters))
 
@@ -110,6 +117,17 @@ class Studies:
 
     def __repr__(self) -> str:
         return f"<{len(self):,} studies as of {self.known_at:%Y-%m-%d}>"
+
+
+def _require_content(parts: list[Tables]) -> None:
+    """Any one study may lack a field. Where all do, it was left out of the download or the registry has moved it."""
+    if all(part["studies"].empty for part in parts):
+        raise IncompleteError("there are no studies")
+    missing = [
+        what for what, (table, column) in _NEEDED.items() if all(part[table][column].isna().all() for part in parts)
+    ]
+    if missing:
+        raise IncompleteError(f"no study gives its {', '.join(missing)}")
 
 
 def tidy(raw: Mapping[str, pd.DataFrame]) -> Tables:
