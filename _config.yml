@@ -44,5 +44,8 @@ sphinx:
       search_bar_text: Search this book
     # A link names the page's file, `leakage.html`, in prose and in a chapter's output alike.
     myst_all_links_external: true
+    # Pandoc's rule, by which "$5M to $150M" is money and not maths.
+    myst_dmath_allow_digits: false
+    myst_dmath_allow_space: false
     nb_code_prompt_show: Code
     nb_code_prompt_hide: Hide code

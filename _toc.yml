@@ -1,7 +1,12 @@
 # Each page is notebooks/<file>.py or book/<file>.md. `phasebook build` gathers them in one folder.
+# The parts run side by side, each from the top down, so chapters that share their fits belong in one part.
 format: jb-book
 root: summary
 parts:
+  - caption: The forecast
+    chapters:
+      - file: pipeline
+      - file: portfolio
   - caption: The evidence
     chapters:
       - file: data
@@ -9,14 +14,8 @@ parts:
       - file: models
       - file: baselines
       - file: drivers
-  - caption: Can it be trusted?
-    chapters:
       - file: robustness
       - file: leakage
-  - caption: The forecast
-    chapters:
-      - file: pipeline
-      - file: portfolio
   - caption: Background
     chapters:
       - file: primer

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import ticker
+from matplotlib import colormaps, ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -14,7 +14,6 @@ from analysis.exhibits.text import show
 
 MARKERS = "osD^vP*X"  # series differ in shape as well as in colour
 _SLANTED: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-_LINE = 0.17  # inches that a line of a label needs
 
 
 def dots(
@@ -41,8 +40,8 @@ def dots(
     """
     labels = list(frame[rows].unique())
     names = list(frame[series].unique()) if series else [""]
-    wrapped = [style.wrap(label, 32, lines=2) for label in labels]
-    pitch = max(0.26, 0.11 * len(names) + 0.06, _LINE * max(text.count("\n") + 1 for text in wrapped))
+    wrapped = style.labels(labels, 32)
+    pitch = max(0.26, 0.11 * len(names) + 0.06, style.pitch(wrapped))
     figure, panels = _panels(frame, height=1.1 + pitch * len(labels) + 0.3 * bool(series or marks))
     for part, ax in panels:
         for number, name in enumerate(names):
@@ -118,10 +117,14 @@ def over_time(frame: pd.DataFrame, metric: str, axis: str) -> Figure:
 def ranked_bars(frame: pd.DataFrame, value: str, axis: str, top: int) -> Figure:
     """Each phase's `top` rows by `label`, as shares, one panel under the other."""
     phases = frame.groupby("phase").head(top).groupby("phase")
-    figure, grid = style.canvas(0.5 + len(phases) * (0.4 + 0.2 * top), nrows=len(phases), sharex=True, squeeze=False)
+    labels = {phase: style.labels(part["label"], 70, lines=1) for phase, part in phases}
+    heights = [0.4 + top * style.pitch(texts) for texts in labels.values()]
+    figure, grid = style.canvas(
+        0.5 + sum(heights), nrows=len(phases), sharex=True, squeeze=False, height_ratios=heights
+    )
     for ax, (phase, part) in zip(grid.flat, phases, strict=True):
         ax.bar_label(ax.barh(range(len(part)), part[value], color=style.ACCENT), fmt="{:.1%}", padding=3, size=8)
-        ax.set_yticks(range(len(part)), [style.wrap(label, 70, lines=1) for label in part["label"]])
+        ax.set_yticks(range(len(part)), labels[phase])
         ax.set(title=f"Phase {phase}", ylim=(top - 0.4, -0.6))
         ax.margins(x=0.14)
         ax.grid(axis="y", visible=False)
@@ -133,31 +136,38 @@ def ranked_bars(frame: pd.DataFrame, value: str, axis: str, top: int) -> Figure:
 
 def heatmap(frame: pd.DataFrame, rows: str, columns: str, value: str, spec: str) -> Figure:
     """Each cell's value, written on a shade that darkens with it. A `thin` cell is unshaded and in brackets."""
-    frame = frame.assign(thin=frame.get("thin", False))
-    shade = (frame[value] - frame[value].min()) / (frame[value].max() - frame[value].min() or 1)
-    phases, across = frame.assign(shade=shade.mask(frame["thin"])).groupby("phase"), list(frame[columns].unique())
-    heights = phases[rows].nunique()
+    import seaborn as sns  # slow to import, and few pages need it
+
+    low, spread = frame[value].min(), frame[value].max() - frame[value].min() or 1
+    thin, texts = frame.get("thin", pd.Series(False, frame.index)), frame[value].map(lambda v: show(v, spec))
+    cells = frame.assign(shade=frame[value].mask(thin, low - spread), text=texts.mask(thin, "(" + texts + ")"))
+    phases, across = cells.groupby("phase"), frame[columns].unique()
+    labels = {phase: style.labels(part[rows].unique(), 36, lines=1) for phase, part in phases}
+    heights = [len(texts) * style.pitch(texts) for texts in labels.values()]
     figure, grid = style.canvas(
-        0.9 + 0.3 * len(phases) + 0.21 * heights.sum(),
-        nrows=len(phases),
-        sharex=True,
-        squeeze=False,
-        height_ratios=heights,
+        0.9 + 0.3 * len(phases) + sum(heights), nrows=len(phases), squeeze=False, height_ratios=heights
     )
     for ax, (phase, part) in zip(grid.flat, phases, strict=True):
-        shades = part.pivot(index=rows, columns=columns, values="shade").reindex(part[rows].unique(), columns=across)
-        edges = (np.arange(size + 1) - 0.5 for size in shades.shape[::-1])
-        ax.pcolormesh(*edges, shades, cmap="Blues", vmin=-0.1, vmax=2, edgecolors="white")
-        for row, column, number, thin in part[[rows, columns, value, "thin"]].to_numpy():
-            text, colour = (f"({show(number, spec)})", style.MUTED) if thin else (show(number, spec), style.INK)
-            ax.text(
-                across.index(column), shades.index.get_loc(row), text, ha="center", va="center", size=8, color=colour
-            )
-        ax.set_yticks(range(len(shades)), [style.wrap(label, 36, lines=1) for label in shades.index])
-        ax.set_xticks(range(len(across)), [style.wrap(name, 18, lines=2) for name in across], **_SLANTED)
-        ax.set(title=f"Phase {phase}", ylim=(len(shades) - 0.5, -0.5), frame_on=False)
+        wide = part.pivot(index=rows, columns=columns).reindex(part[rows].unique())
+        sns.heatmap(
+            wide["shade"].reindex(columns=across).astype(float),
+            annot=wide["text"].reindex(columns=across),
+            fmt="",
+            annot_kws={"size": 8, "color": style.INK, "in_layout": False},
+            cmap=colormaps["Blues"].with_extremes(under="white"),
+            vmin=low - spread / 10,
+            vmax=low + 2 * spread,  # only the light half, so that the text stays legible
+            linewidths=1,
+            cbar=False,
+            xticklabels=False,
+            yticklabels=False,
+            ax=ax,
+        )
+        ax.set_yticks(np.arange(len(wide)) + 0.5, labels[phase])
+        ax.set(title=f"Phase {phase}", xlabel="", ylabel="")
         ax.tick_params(length=0)
         ax.grid(visible=False)
+    grid.flat[-1].set_xticks(np.arange(len(across)) + 0.5, style.labels(across, 18), **_SLANTED)
     return figure
 
 

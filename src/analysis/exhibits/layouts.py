@@ -1,6 +1,6 @@
 """From tidy frames to the tables that a reader sees."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import pandas as pd
 
@@ -20,11 +20,33 @@ MEASURES = {
     "brier": "Brier",
     "log_loss": "Log loss",
 }
+LEARNERS = {
+    "BART": "Bayesian additive regression trees",
+    "RF": "random forest",
+    "C5.0-style": "boosted decision trees",
+    "SVM": "support vector machine",
+    "PROBIT": "probit regression",
+    "ANN": "artificial neural network",
+    "DT": "a single decision tree",
+    "ENSEMBLE": "a weighted mean of the best three",
+    "DISCR": "stepwise probit regression",
+    "HIST": "the indication's historical success rate",
+}
+METHODS = {"phasebook": "Phasebook's forecast", "paper": "BART, as in the paper", "base rate": "Base rate"}
 MEASURES_CAPTION = (
     "Means over the splits. BACC is balanced accuracy, SENS sensitivity, SPEC specificity, and PPV and NPV the "
     "positive and negative predictive value. The AUC has Nadeau and Bengio's 95% interval, and the CSV has one for "
     "every measure. Its rows `auc_low` and `auc_high` are the means of DeLong's bounds, which the paper reports."
 )
+
+
+def spelled_out(names: Iterable[str]) -> str:
+    """A key to the abbreviations among `names`.
+
+    >>> spelled_out(["RF", "Mine", "DT"])
+    'RF: random forest. DT: a single decision tree.'
+    """
+    return " ".join(f"{name}: {LEARNERS[name]}." for name in dict.fromkeys(names) if name in LEARNERS)
 
 
 def named(frame: pd.DataFrame, headers: Mapping[str, str], optional: Collection[str] = ()) -> pd.DataFrame:

@@ -57,7 +57,7 @@ class Page:
         if self._cells:
             self._cells.report_to(self._not_available, self._release_names)
         css = Markup(files(__package__).joinpath("page.css").read_text(encoding="utf-8"))
-        html = Markup("<style>{}</style><p>{}</p>").format(css, provenance.banner(study.table, study.settings))
+        html = Markup("<style>{}</style>{}").format(css, provenance.banner(study.table, study.settings))
         _show("banner", html, phasebook=provenance.record(study.table, study.settings))
 
     def say(self, template: str, /, **values: Any) -> None:
@@ -86,14 +86,29 @@ class Page:
             self._not_available(str(error))
 
     def figure(
-        self, name: str, figure: Figure, /, *, data: pd.DataFrame, caption: str, alt: str, **values: Any
+        self,
+        name: str,
+        figure: Figure,
+        /,
+        *,
+        data: pd.DataFrame,
+        caption: str,
+        alt: str,
+        forward: bool = False,
+        **values: Any,
     ) -> None:
-        """Show a figure. The book keeps it as `figures/<name>.svg`, and `data` as `tables/<name>.csv`."""
-        name = self._claim(name)
+        """Show a figure. The book keeps it as `figures/<name>.svg`, and `data` as `tables/<name>.csv`.
+
+        With `forward`, it shows a forward test, and the source's caveat on those goes into the caption and both files.
+        """
+        name, caveat = self._claim(name), self.study.table.source.forward_caveat * forward
+        if caveat:
+            figure.text(0, -0.02, style.wrap(caveat, 130, lines=9), va="top", size=7, color=style.MUTED)
         if self.study.table.source.simulated:  # in the file itself, which may end up on a slide
             figure.text(1, 1, "Simulated data", ha="right", va="bottom", size=7, color=style.MUTED)
         path, svg = f"figures/{name}.svg", style.to_svg(figure)
-        legend = self._caption("Figure", name, inline(caption, **values), data, attachments.link(path, svg, "SVG"))
+        download = attachments.link(path, svg, "SVG")
+        legend = self._caption("Figure", name, inline(caption, **values), data, download, caveat=caveat)
         width = figure.get_figwidth() * _PIXELS_PER_INCH
         image = _scrolling(attachments.image(path, svg, inline(alt, **values).striptags(), width))
         if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -110,6 +125,7 @@ class Page:
         data: pd.DataFrame | None = None,
         formats: tables.Formats = None,
         searchable: bool = False,
+        forward: bool = False,
         **values: Any,
     ) -> None:
         """Show a table. The book keeps `data`, or else `frame`, as `tables/<name>.csv`.
@@ -118,9 +134,10 @@ class Page:
             frame: What the reader sees, under its own headers. An index is shown unless it only counts rows.
             formats: `".1%"`, `"{:.0f} days"` or a function: one for all floats, or a mapping from column to format.
             searchable: Add search, sorting and paging, for a long table.
+            forward: It shows a forward test, so the source's caveat on those goes into the caption and the CSV.
         """
-        name = self._claim(name)
-        legend = self._caption("Table", name, inline(caption, **values), frame if data is None else data)
+        name, caveat = self._claim(name), self.study.table.source.forward_caveat * forward
+        legend = self._caption("Table", name, inline(caption, **values), frame if data is None else data, caveat=caveat)
         # The table library is large, so a page carries it once. Running that cell again must bring it back.
         if searchable and self._first_searchable in (None, name):
             import itables  # slow to import, and few pages need it
@@ -176,7 +193,11 @@ class Page:
         if self._cells and (cell := self._cells.current):
             self._holders = {name: holder for name, holder in self._holders.items() if holder != cell}
 
-    def _caption(self, kind: str, name: str, caption: Markup, data: pd.DataFrame, *more: Markup) -> Markup:
+    def _caption(
+        self, kind: str, name: str, caption: Markup, data: pd.DataFrame, *more: Markup, caveat: str = ""
+    ) -> Markup:
+        if caveat:
+            caption, data = caption + Markup(" <em>{}</em>").format(caveat), data.assign(caveat=caveat)
         # Remembered by name, so that running a cell again keeps its number.
         numbers = self._numbers[kind]
         label = f"{kind} {numbers.setdefault(name, len(numbers) + 1)}"

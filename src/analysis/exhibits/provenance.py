@@ -26,6 +26,7 @@ def record(table: ProjectTable, settings: Settings) -> dict[str, Any]:
     return {
         "data": table.source.name,
         "simulated": table.source.simulated,
+        "caveat": table.source.caveat,
         "data_hash": table.fingerprint,
         "settings": settings.model_dump(mode="json", exclude=PLACEMENT),
         "code_hash": code_fingerprint(),
@@ -34,10 +35,17 @@ def record(table: ProjectTable, settings: Settings) -> dict[str, Any]:
 
 
 def chosen(settings: Settings) -> dict[str, Any]:
-    """The settings that differ from their preset's, as JSON."""
-    usual = Settings(preset=settings.preset).model_dump(mode="json") | {"preset": Settings().preset}
+    """The settings that differ from their preset's, as JSON. Of a mapping, only the entries that do."""
     values = settings.model_dump(mode="json", exclude=PLACEMENT)
-    return {name: value for name, value in values.items() if value != usual[name]}
+    usual = Settings(preset=values["preset"]).model_dump(mode="json") | {"preset": Settings().preset}
+    return {name: changed(value, usual[name]) for name, value in values.items() if value != usual[name]}
+
+
+def changed(value: Any, other: Any) -> Any:
+    """A setting's value, or of a mapping the entries that `other` does not share."""
+    if isinstance(value, dict) and isinstance(other, dict):
+        return {key: item for key, item in value.items() if key not in other or other[key] != item}
+    return value
 
 
 def as_typed(value: Any) -> str:
@@ -58,19 +66,29 @@ def options(settings: Settings) -> str:
 
 
 def banner(table: ProjectTable, settings: Settings) -> Markup:
-    """One line that names the data and the parameters."""
-    parameters = {"preset": settings.preset, "repeats": settings.repeats, "seed": settings.seed} | chosen(settings)
+    """One line that names the data and the parameters, and under it what the source says that a reader must know."""
+    parameters = {"preset": None} | settings.model_dump(include={"preset", "repeats", "seed"}) | chosen(settings)
     facts = [
-        inline("**{name}**, {n:,} projects", name=table.source.name, n=table.n_projects),
-        *(inline("{name} `{value}`", name=n, value=brief(v)) for n, v in parameters.items() if n != "data"),
+        Markup('<span data-setting="{0}"> · {0} <code>{1}</code></span>').format(name, brief(value))
+        for name, value in parameters.items()
+        if name != "data"
     ]
-    return (SIMULATED + " " if table.source.simulated else Markup()) + Markup(" · ").join(facts)
+    return Markup("<p>{}{}{}</p>{}").format(
+        SIMULATED + " " if table.source.simulated else "",
+        inline("**{name}**, {n:,} projects", name=table.source.name, n=table.n_projects),
+        Markup().join(facts),
+        Markup('<p class="pb-caveat">{}</p>').format(table.source.caveat) if table.source.caveat else "",
+    )
 
 
 def brief(value: Any) -> str:
-    """A setting's value in a few words."""
-    if value is None or value == []:
+    """A setting's value in words.
+
+    >>> brief({"route": ["Oral", "Topical"], "deal": {"upfront": 50}, "orphan": True})
+    'route: Oral, Topical; deal: (upfront: 50); orphan: true'
+    """
+    if value is None or value in ([], {}):
         return "none"
     if isinstance(value, dict):
-        return f"{len(value)} given"  # the command at the foot of the page spells them out
-    return ", ".join(map(str, value)) if isinstance(value, list) else as_typed(value)
+        return "; ".join(f"{k}: ({brief(v)})" if isinstance(v, dict) else f"{k}: {brief(v)}" for k, v in value.items())
+    return ", ".join(map(brief, value)) if isinstance(value, list) else as_typed(value)

@@ -6,6 +6,7 @@ import textwrap
 import warnings
 import zlib
 from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import matplotlib as mpl
@@ -32,6 +33,7 @@ MODEL_COLOURS = {
     "phasebook": "#332288",
     "paper": "#d55e00",
     "literature": "#44aa99",
+    "base rate": "#999933",
 }
 STATUS_COLOURS = {"succeeded": "#0072b2", "failed": "#d55e00", "ongoing": "#b4bac2"}
 COLOURS = MODEL_COLOURS | STATUS_COLOURS
@@ -104,6 +106,22 @@ def wrap(label: object, width: int = 28, lines: int = 3) -> str:
     'Relapsed or refractory\\nmultiple myeloma'
     """
     return textwrap.fill(str(label), width, max_lines=lines, placeholder="…")
+
+
+def labels(names: Iterable[object], width: int = 28, lines: int = 2) -> list[str]:
+    """Wrap each name, on more than `lines` lines where a cut would make two of them read alike.
+
+    >>> labels(["Lung cancer, first line", "Lung cancer, second line"], width=14, lines=1)
+    ['Lung cancer,\\nfirst line', 'Lung cancer,\\nsecond line']
+    """
+    texts = [" ".join(str(name).split()) for name in names]
+    tries = ([wrap(text, width, most) for text in texts] for most in count(lines))
+    return next(wrapped for wrapped in tries if len(set(wrapped)) >= len(set(texts)))
+
+
+def pitch(labels: Iterable[str]) -> float:
+    """The inches between two rows that keep these labels apart."""
+    return 0.05 + 0.16 * max(label.count("\n") + 1 for label in labels)
 
 
 def to_svg(figure: Figure) -> bytes:

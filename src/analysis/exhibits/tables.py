@@ -1,5 +1,6 @@
 """A DataFrame as an HTML table, plain or searchable."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping
 from itertools import groupby
 from typing import Any
@@ -13,6 +14,7 @@ type Format = str | Callable[[Any], str]
 type Formats = Format | Mapping[Hashable, Format] | None
 
 _LONGEST_UNBROKEN = 26
+_INTERVAL = re.compile(r"\([^\s()<>]+ to [^\s()<>]+\)")
 
 
 def flatten(frame: pd.DataFrame | pd.Series) -> pd.DataFrame:
@@ -24,18 +26,22 @@ def flatten(frame: pd.DataFrame | pd.Series) -> pd.DataFrame:
 
 
 def plain_table(frame: pd.DataFrame, formats: Formats) -> Markup:
-    """Every row, with numbers set to the right and a repeated first label written once."""
+    """Every row, with numbers set to the right. The first level of a nested index heads a group of rows."""
     flat = flatten(frame)
-    columns = _cells(flat, formats)
+    columns, headings = _cells(flat, formats), [""] * len(flat)
     if frame.index.nlevels > 1:
-        labels = columns[0]
-        columns[0] = [label if row == 0 or label != labels[row - 1] else "" for row, label in enumerate(labels)]
+        name = escape(joined(flat.columns[0]))
+        prefix = "Phase " if name == "Phase" else f"{name}: " if name else ""
+        flat, headings = flat.iloc[:, 1:], [prefix + label for label in columns.pop(0)]
     kinds = [_kind(column, cells) for (_, column), cells in zip(flat.items(), columns, strict=True)]
-    body = "".join(
-        "<tr>" + "".join(f'<td class="{kind}">{cell}</td>' for kind, cell in zip(kinds, row, strict=True)) + "</tr>"
-        for row in zip(*columns, strict=True)
-    )
-    return Markup(f'<table class="pb-table"><thead>{_header(flat.columns, kinds)}</thead><tbody>{body}</tbody></table>')
+    lines = []  # a line for each cell, or the book's search would run their words together
+    for heading, rows in groupby(zip(headings, *columns, strict=True), key=lambda row: row[0]):
+        if heading:
+            lines.append(f'<tr><th class="heading" scope="rowgroup" colspan="{len(kinds)}"><b>{heading}</b></th></tr>')
+        for _, *cells in rows:
+            lines += ["<tr>", *map(_cell, kinds, cells), "</tr>"]
+    head, body = _header(flat.columns, kinds), "\n".join(lines)
+    return Markup(f'<table class="pb-table"><thead>{head}</thead>\n<tbody>{body}</tbody></table>')
 
 
 def searchable_table(frame: pd.DataFrame, formats: Formats) -> Markup:
@@ -79,10 +85,16 @@ def _is_number(column: pd.Series) -> bool:
 
 
 def _kind(column: pd.Series, cells: list[str]) -> str:
-    """The CSS class of a column. Only long text may wrap, so an interval is never split over two lines."""
+    """The CSS class of a column. Long text may wrap, and an estimate may before its interval."""
     if _is_number(column):
         return "number"
-    return "words" if any(len(cell) > _LONGEST_UNBROKEN for cell in cells) else "short"
+    if any(len(_INTERVAL.sub("", cell)) > _LONGEST_UNBROKEN for cell in cells):
+        return "words"
+    return "estimate" if any(map(_INTERVAL.search, cells)) else "short"
+
+
+def _cell(kind: str, text: str) -> str:
+    return f'<td class="{kind}">' + _INTERVAL.sub(r'<span class="interval">\g<0></span>', text) + "</td>"
 
 
 def _cells(frame: pd.DataFrame, formats: Formats) -> list[list[str]]:
@@ -129,7 +141,7 @@ def _header(columns: pd.Index, kinds: list[str]) -> str:
     rows = []
     for level in range(1, columns.nlevels):
         groups = [(key[-1], len(list(run))) for key, run in groupby(name[:level] for name in columns)]
-        rows.append("".join(f'<th class="group" colspan="{span}">{escape(label)}</th>' for label, span in groups))
+        rows.append("\n".join(f'<th class="group" colspan="{span}">{escape(label)}</th>' for label, span in groups))
     names = zip(kinds, columns.get_level_values(-1), strict=True)
-    rows.append("".join(f'<th scope="col" class="{kind}">{escape(name)}</th>' for kind, name in names))
-    return "".join(f"<tr>{row}</tr>" for row in rows)
+    rows.append("\n".join(f'<th scope="col" class="{kind}">{escape(name)}</th>' for kind, name in names))
+    return "\n".join(f"<tr>{row}</tr>" for row in rows)

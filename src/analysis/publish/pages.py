@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from analysis.exhibits.provenance import SIMULATED, brief
+from analysis.exhibits.provenance import SIMULATED, brief, changed
 from analysis.exhibits.text import inline
 from analysis.publish import notebooks, reading_order
 
@@ -59,10 +59,7 @@ class Executed:
         for name, now in latest["settings"].items():
             then = own["settings"].get(name, now)
             if name != "data" and then != now:
-                same_words = brief(then) == brief(now)
-                found.append(
-                    f"{name} was set otherwise" if same_words else f"{name} was {brief(then)}, not {brief(now)}"
-                )
+                found.append(f"{name} was {brief(changed(then, now))}, not {brief(changed(now, then))}")
         if own["code_hash"] != latest["code_hash"]:
             found.append("it was computed by another version of Phasebook or its libraries")
         return found
@@ -112,9 +109,11 @@ def placeholder(chapter: str, title: str, built: list[str]) -> str:
     )
 
 
-def labelled_simulated(prose: str) -> str:
-    """A page of prose that says so too, for a reader who lands on it first."""
-    return _under_title(prose, f'<p class="prose-banner">{SIMULATED} The chapters of this copy use it.</p>')
+def labelled(prose: str, record: dict[str, Any]) -> str:
+    """A page of prose with what the chapters' banners say of the data, for a reader who lands on it first."""
+    caveat = escape(" ".join(record.get("caveat", "").split()))
+    label = f"{SIMULATED} The chapters of this copy use it. {caveat}" if record["simulated"] else caveat
+    return _under_title(prose, f'<p class="prose-banner">{label}</p>') if label else prose
 
 
 def _mark(notebook: NotebookNode, message: Markup) -> None:

@@ -57,9 +57,9 @@ def write(
         if not any(stage.glob(f"{name}.*")):
             title = notebooks.title(notebooks.read(sources.find(name))) if name in chapters else None
             _save(stage / f"{name}.md", pages.placeholder(name, title or name, list(summary)).encode())
-    if latest and latest["simulated"]:
+    if latest:
         for path in stage.glob("*.md"):
-            _save(path, pages.labelled_simulated(path.read_text(encoding="utf-8")).encode())
+            _save(path, pages.labelled(path.read_text(encoding="utf-8"), latest).encode())
 
     warnings = _compile(sources, forks, stage, out.draft / "html")
     for name, content in exhibits.items():
