@@ -17,9 +17,10 @@ def errors(seed):
     """The mean forecast minus the mean true probability of the on-going projects, in points."""
     simulation = simulate(seed)
     pipeline = Study(simulation.table, jobs=1).pipeline
-    found = pipeline.rows[["project_id", "phase"]].merge(simulation.truth)
+    rows = pipeline.rows.query("phase != 'filed'")
+    found = rows[["project_id", "phase"]].merge(simulation.truth)
     for method, scorer in {"phasebook": pipeline.scorer, "paper": pipeline.paper}.items():
-        found[method] = 100 * (scorer.success(pipeline.rows).mean(axis=0) - found["p_true"])
+        found[method] = 100 * (scorer.chances(rows).mean(axis=0) - found["p_true"])
     return found.groupby("phase")[["phasebook", "paper"]].mean()
 
 

@@ -153,25 +153,6 @@ with page.optional():
         alt="Approvals in each year ahead and in total, with their range.",
         title=holdings.title,
     )
-    stages = holdings.stages()
-    headers = {
-        "stage": "Stage",
-        "years": "Median years",
-        "cost": "Typical cost",
-        "projects": "Projects expected",
-        "spend": "Expected spending",
-    }
-    page.table(
-        "portfolio_stages",
-        layouts.named(stages, headers),
-        data=stages,
-        formats=",.1f",
-        caption="What lies ahead. Stage times come from {times}, and costs from {costs}.",
-        times="the table's dates where it has enough"
-        if any(stage.observed for stage in holdings.durations.values())
-        else "Paul et al.",
-        costs="the table where it has them" if holdings.plan.own_costs else "Paul et al., in $M",
-    )
 
 # %% [markdown]
 # ## What to fund

@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 from markupsafe import Markup
 from sklearn.base import BaseEstimator
 
-from analysis.data.assets import read_assets
 from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
 from analysis.decisions.portfolio import Portfolio
 from analysis.description.audit import Audit
 from analysis.description.drivers import Drivers
 from analysis.experiment import Experiment
+from analysis.forecast.path import LaunchPath
 from analysis.forecast.pipeline import Pipeline
+from analysis.forecast.workbook import workbook
 from analysis.models.learners import Learner, own_learner
 from analysis.settings import Settings
 from analysis.validation import published
@@ -107,12 +107,13 @@ class Study:
         return self.forward_test.scores.copy()
 
     def forecast(self, assets: str | PathLike | pd.DataFrame | None = None) -> pd.DataFrame:
-        """A forecast for each on-going project, or for each row of `assets`: a file or a DataFrame."""
-        return self.pipeline.forecast(self._assets(assets))
+        """A forecast for each row of `assets`, a file or a DataFrame; else of the setting; else of the pipeline."""
+        return self.pipeline.describe(self._path(assets))
 
     def workbook(self, assets: str | PathLike | pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
         """The same forecasts, with the sheets that say how they were made."""
-        return self.pipeline.workbook(self._assets(assets))
+        path = self._path(assets)
+        return workbook(self.pipeline, path, self.pipeline.describe(path))
 
     @cached_property
     def audit(self) -> Audit:
@@ -159,11 +160,8 @@ class Study:
         study._own = own
         return study
 
-    def _assets(self, assets: str | PathLike | pd.DataFrame | None) -> pd.DataFrame | None:
-        if assets is None:
-            return None
-        source = assets if isinstance(assets, pd.DataFrame) else Path(assets)
-        return read_assets(source, self.settings, self.table).rows.query("phase != 'filed'")
+    def _path(self, assets: str | PathLike | pd.DataFrame | None) -> LaunchPath:
+        return self.pipeline.subject if assets is None else self.pipeline.path_of(assets)
 
     def _facts(self) -> str:
         return f"{self.table.n_projects:,} projects, preset {self.settings.preset}, {self.settings.repeats} repeats"

@@ -1,15 +1,11 @@
 from itertools import product
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.decisions.funding import choose
-from analysis.errors import InputError
-from analysis.forecast.stage_costs import named_numbers, own_costs
-from analysis.settings import Settings
 
 
 @settings(max_examples=100)
@@ -33,15 +29,3 @@ def test_a_large_choice_agrees_with_dynamic_programming():
     for gain, cost in zip(gains, costs, strict=True):
         best[cost:] = np.maximum(best[cost:], best[:-cost] + gain)
     assert gains[choose(gains, costs.astype(float), budget).funded].sum() == pytest.approx(best[-1], abs=1e-8)
-
-
-def test_costs_come_from_each_rows_own_phase():
-    rows = pd.DataFrame({"phase": ["I", "II", "III"], "phase1_cost": 1.0, "phase2_cost": 2.0, "spend": 9.0})
-    np.testing.assert_equal(own_costs(rows, Settings()).to_numpy(), [1, 2, np.nan])
-    assert own_costs(rows, Settings(cost_column="spend")).tolist() == [9, 9, 9]
-    assert own_costs(rows[["phase"]], Settings()) is None
-
-
-def test_a_misspelt_column_is_refused():
-    with pytest.raises(InputError, match="Did you mean 'peak_sales'"):
-        named_numbers(pd.DataFrame({"peak_sales": [1.0]}), Settings(value_column="peak_sale"), "value_column")

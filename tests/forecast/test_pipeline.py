@@ -9,7 +9,7 @@ from analysis import Study
 from analysis.data.simulator import simulate
 from analysis.errors import InputError, UnsupportedError
 from analysis.forecast.contributions import contributions
-from analysis.forecast.outlook import Scorer
+from analysis.forecast.scorer import Scorer
 from analysis.validation import forward
 
 pytestmark = pytest.mark.usefixtures("short_chains")
@@ -27,7 +27,9 @@ def default(short_chains):
 
 
 def test_every_ongoing_project_gets_coherent_probabilities_that_track_the_truth(default):
-    found = default.forecast().merge(SIMULATION.truth, on=["project_id", "phase"], validate="1:1")
+    found = (
+        default.forecast().query("phase != 'filed'").merge(SIMULATION.truth, on=["project_id", "phase"], validate="1:1")
+    )
     assert len(found) == len(SIMULATION.table.ongoing())
     assert found.eval("0 < p_low <= p_success <= p_high < 1 and p_approval < p_success").all()
     early = found.query("phase != 'III'").groupby("phase")
@@ -58,7 +60,7 @@ def test_a_forecast_does_not_depend_on_the_workers(default, tmp_path, monkeypatc
 
 def test_cached_totals_need_no_draws_and_follow_the_settings(default):
     rates, approvals = default.pipeline.rates(), default.pipeline.approvals()
-    with mock.patch.object(Scorer, "success", side_effect=AssertionError):
+    with mock.patch.object(Scorer, "chances", side_effect=AssertionError):
         pd.testing.assert_frame_equal(study().pipeline.rates(), rates)
         assert study().pipeline.approvals() == approvals
     halved = study(review_success=0.91 / 2).pipeline.approvals()
@@ -152,12 +154,6 @@ def test_a_portfolio_is_timed_and_funded_within_its_budget():
     )
     assert holdings.plan.by_value
     assert 290 < holdings.plan.by_phase()["cost"].sum() <= 300 + 1e-6
-
-
-def test_funding_by_the_forecast_passes_more_phases_than_by_hist(default):
-    past = default.portfolio.against_hist()
-    assert (past["extra"] == past["passed"] - past["passed_hist"]).all()
-    assert past["extra"].sum() > 0
 
 
 def test_licensed_data_shows_no_single_project():

@@ -70,7 +70,7 @@ def require_files(settings: Settings) -> list[Path]:
 
 def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
     """The last chapters would find these mistakes too, but only after all the others have run."""
-    if settings.model_fields_set & {"project", "portfolio", "what_if", "cost_column", "value_column"}:
+    if settings.model_fields_set & {"assets", "project", "portfolio", "what_if", "cost_column", "value_column"}:
         from analysis.decisions.portfolio import Portfolio
         from analysis.experiment import Experiment
         from analysis.forecast.pipeline import Pipeline

@@ -10,7 +10,6 @@ from scipy import stats
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from analysis.forecast.intervals import LEVEL
-from analysis.forecast.stage_costs import phase_costs
 from analysis.settings import Settings
 
 # The solver's tolerances are absolute, so it gets costs and gains on this scale whatever their unit.
@@ -100,7 +99,7 @@ def against_hist(cohort: pd.DataFrame, method: str, share: float, settings: Sett
     """
     # HIST ties all projects of an indication, and IDs may follow age, so ties are broken at random.
     cohort = cohort.sample(frac=1, random_state=settings.seed)
-    costs = phase_costs(cohort, settings).to_numpy()
+    costs = cohort["phase"].map(settings.stage_cost).to_numpy()
     passed = (cohort["passed"] == 1).to_numpy()
     ours, theirs = (_spend(cohort[name].to_numpy(), costs, share) for name in (method, "HIST"))
     extra = int(passed[ours].sum() - passed[theirs].sum())

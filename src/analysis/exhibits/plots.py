@@ -79,14 +79,14 @@ def engines(pairs: pd.DataFrame) -> Figure:
 def approvals(years: pd.DataFrame) -> Figure:
     """Approvals in each year ahead, and up to its end."""
     figure, (yearly, total) = style.canvas(2.9, ncols=2)
-    yearly.bar(years["years_ahead"], years["p50"], color=style.ACCENT, alpha=0.6, label="P50")
-    yearly.vlines(years["years_ahead"], years["p10"], years["p90"], color=style.INK, linewidth=1.2, label="P10 to P90")
+    yearly.bar(years["year"], years["p50"], color=style.ACCENT, alpha=0.6, label="P50")
+    yearly.vlines(years["year"], years["p10"], years["p90"], color=style.INK, linewidth=1.2, label="P10 to P90")
     total.fill_between(
-        years["years_ahead"], years["total_p10"], years["total_p90"], color=style.ACCENT, alpha=0.2, linewidth=0
+        years["year"], years["total_p10"], years["total_p90"], color=style.ACCENT, alpha=0.2, linewidth=0
     )
-    total.plot(years["years_ahead"], years["total_p50"], color=style.ACCENT, marker="o", markersize=3)
+    total.plot(years["year"], years["total_p50"], color=style.ACCENT, marker="o", markersize=3)
     for ax, title in ((yearly, "In each year"), (total, "Up to the end of each year")):
-        ax.set(title=title, xlabel="Years ahead", ylabel="Approvals")
+        ax.set(title=title, xlabel="Year", ylabel="Approvals")
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_locator(ticker.MaxNLocator(7, integer=True))
     style.legend(figure)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from analysis.forecast.accuracy import Accuracy
-from analysis.forecast.outlook import PLAIN
+from analysis.forecast.scorer import PLAIN
 
 METHODS = {
     "phasebook": "Learned from projects that were on-going at earlier dates, described as they were then.",

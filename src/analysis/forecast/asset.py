@@ -19,12 +19,12 @@ from analysis.forecast.what_if import what_if
 class Asset(Contents):
     """The project at `position` in the pipeline's rows."""
 
-    def __init__(self, pipeline: Pipeline, position: int) -> None:
+    def __init__(self, pipeline: Pipeline, forecasts: pd.DataFrame, position: int) -> None:
         self.pipeline = pipeline
-        self.rows = pipeline.rows.iloc[[position]]
+        self.rows = pipeline.subject.rows.iloc[[position]]
         self.row = self.rows.iloc[0]
-        forecasts = pipeline.forecast()
         self.forecast = forecasts.iloc[position]
+        forecasts = pipeline.forecast()
         self._peers = forecasts.loc[forecasts["phase"] == self.row["phase"], "p_success"]
 
     @property
@@ -40,11 +40,13 @@ class Asset(Contents):
     def contributions(self) -> pd.DataFrame:
         """The `points` by which each `column`, at the asset's `value`, moves it from its phase's typical forecast."""
         phase, table = self.row["phase"], self.pipeline.table
-        forecaster = self.pipeline.scorer.forecaster(phase)
+        scorer = self.pipeline.scorer
         peers = self.pipeline.rows.loc[self._peers.index[typical(self._peers.to_numpy())]]
-        inputs = forecaster.inputs(pd.concat([self.rows, peers], ignore_index=True))
+        inputs = scorer.inputs(pd.concat([self.rows, peers], ignore_index=True))
         rng = np.random.default_rng(seed_for(self.pipeline.settings.seed, "contributions"))
-        found = contributions(lambda mixed: forecaster.draws_from(mixed, phase), inputs.iloc[0], inputs.iloc[1:], rng)
+        found = contributions(
+            lambda mixed: scorer.mean_chance(mixed, phase)[None], inputs.iloc[0], inputs.iloc[1:], rng
+        )
         found = found[found["points"].abs() > 1e-6].reset_index(drop=True)
         if found.empty:
             raise UnsupportedError("The model sees no difference between this project and the others in its phase.")

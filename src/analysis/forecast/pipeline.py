@@ -1,128 +1,173 @@
-"""A forecast for every on-going project, and what those forecasts add up to."""
+"""The forecast for a table's on-going projects, and what it adds up to."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.contents import Contents
-from analysis.data.schema import PHASES
+from analysis.data.assets import read_assets
+from analysis.data.holdings import Holdings
+from analysis.data.schema import FILED, PHASES
 from analysis.data.visibility import known
-from analysis.errors import InputError, UnsupportedError
-from analysis.experiment import Experiment, seed_for
+from analysis.errors import UnsupportedError
+from analysis.experiment import Experiment
 from analysis.forecast import costs, segments
-from analysis.forecast.about import about
 from analysis.forecast.accuracy import Accuracy
-from analysis.forecast.analogues import cautions, describing_columns
-from analysis.forecast.approvals import total_approvals
+from analysis.forecast.analogues import describing_columns
 from analysis.forecast.intervals import bounds, summary
+from analysis.forecast.listing import listing
 from analysis.forecast.literature import OVERALL, literature_rates
-from analysis.forecast.outlook import Outlook, Scorer
-from analysis.models.baselines import HistoricalRate
+from analysis.forecast.path import LaunchPath
+from analysis.forecast.scorer import N_DRAWS, Scorer
+from analysis.forecast.timing import valuation_day
+from analysis.settings.history import HistorySettings
 
-DESCRIPTORS = ("molecule", "company", "indication", "therapeutic_area", "mechanism", *segments.KINDS)
-DECIMALS = 6  # beyond any meaning, and short of the last digits, which depend on the order of a sum
+_USES = (
+    *HistorySettings.model_fields,
+    *("phases", "bart_engine", "seed", "review_success", "stage_years", "valuation_date", "known_at"),
+)
 
 
 @dataclass(frozen=True)
 class _Digest:
-    """What most results need of the draws, which are too large to cache. Rates are draws of each phase's mean."""
+    """What most results need of the draws, which are too large to cache.
 
-    probabilities: pd.DataFrame
+    Attributes:
+        rates: Draws of each phase's mean chance, like `paper_rates`.
+        launches: The number in each future.
+    """
+
+    summary: pd.DataFrame
+    forecast: pd.DataFrame
     rates: dict[str, NDArray]
     paper_rates: dict[str, NDArray]
-    approvals: dict[str, float]
+    launches: NDArray
 
 
 class Pipeline(Contents):
     """Forecasts for the on-going projects. Nothing is fitted until it is asked for.
 
     Attributes:
-        scorer: The default forecast: `phasebook` where the table's history allows, else the paper's method.
+        scorer: The default forecast.
         paper: The paper's method alone.
         accuracy: How far each has been tested.
     """
 
     def __init__(self, experiment: Experiment) -> None:
         self.experiment, self.table, self.settings = experiment, experiment.table, experiment.settings
-        self.scorer = Scorer(experiment, "phasebook", "paper")
+        self.scorer = Scorer(experiment)
         self.paper = Scorer(experiment, "paper")
         self.accuracy = Accuracy(self.scorer)
 
     @cached_property
-    def rows(self) -> pd.DataFrame:
-        """The projects that are on-going in the chosen phases."""
-        rows = self.table.ongoing()
-        rows = rows[rows["phase"].isin(self.settings.phases)].reset_index(drop=True)
-        if rows.empty:
+    def holdings(self) -> Holdings:
+        """The projects that are on-going in the chosen phases. Filed ones go with phase III."""
+        holdings = Holdings.of(self.table)
+        holdings = holdings.take(holdings.rows["phase"].replace(FILED, PHASES[-1]).isin(self.settings.phases))
+        if not len(holdings):
             raise UnsupportedError("No project is on-going in the chosen phases, so there is nothing to forecast.")
-        return rows
+        return holdings
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """What the model sees of them."""
+        return self.holdings.rows.copy(deep=False)
+
+    @cached_property
+    def path(self) -> LaunchPath:
+        """Their path to launch."""
+        return LaunchPath(self.holdings, self.scorer, is_list=False, summarise=lambda: self._digest.summary)
+
+    def path_of(self, assets: str | PathLike | pd.DataFrame) -> LaunchPath:
+        """The path to launch of a list of assets: a file or a DataFrame."""
+        source = assets if isinstance(assets, pd.DataFrame) else Path(assets)
+        return LaunchPath(read_assets(source, self.settings, self.table), self.scorer, is_list=True)
+
+    @cached_property
+    def subject(self) -> LaunchPath:
+        """The path of the list that the setting `assets` names, or else the table's own."""
+        return self.path_of(self.settings.assets) if self.settings.assets else self.path
+
+    def describe(self, path: LaunchPath) -> pd.DataFrame:
+        """A row for each project of `path`. docs/forecasts.md lists the columns."""
+        if not path.is_list and path is self.path:
+            return self._digest.forecast.copy()
+        return listing(path, np.concatenate([self._paper_draws(b).mean(axis=0, dtype=float) for b in path.blocks()]))
+
+    def forecast(self) -> pd.DataFrame:
+        """The same for the table's own projects."""
+        return self.describe(self.path)
 
     @cached_property
     def methods(self) -> dict[str, str]:
-        """For each phase with on-going projects: `phasebook`, `paper`, or `plain rate` if it is too thin to model."""
-        return {phase: self.scorer.bases[phase] for phase in sorted(set(self.rows["phase"]))}
+        """For each phase with on-going projects, what its chances rest on."""
+        return {phase: self.scorer.bases[phase] for phase in PHASES if (self.rows["phase"] == phase).any()}
 
     @property
     def method(self) -> str:
         """The method that forecasts the most projects."""
-        return str(self.rows["phase"].map(self.methods).mode()[0])
-
-    @cached_property
-    def outlook(self) -> Outlook:
-        """Posterior draws for `rows`."""
-        return self.scorer.outlook(self.rows, self._success)
+        return str(self.forecast()["method"].mode()[0])
 
     @cached_property
     def columns(self) -> list[str]:
         """The table's columns that a model may see."""
         return describing_columns(known(self.table).rows, list(self.table.withheld))
 
-    def forecast(self, assets: pd.DataFrame | None = None) -> pd.DataFrame:
-        """A row for each on-going project, or for each of `assets`. docs/forecasts.md lists the columns."""
-        if assets is None:
-            return self._forecast.copy()
-        if assets.empty or not assets["phase"].isin(PHASES).all():
-            raise InputError("The assets must be one or more projects, each in phase I, II or III.")
-        rows = assets.reset_index(drop=True)
-        outlook = self.scorer.outlook(rows)
-        return self._describe(rows, self._probabilities(rows, outlook, self._paper_draws(rows, outlook.success)))
+    @cached_property
+    def entering_rates(self) -> dict[str, NDArray]:
+        """Draws of the chance of a project that enters each phase, where the table's dates show it.
+
+        Projects that are still running are no sample of these: they are the slow ones, and failing takes another time
+        than passing.
+        """
+        return {phase: rate.draws for phase in PHASES if (rate := self.scorer.entering_rate(phase))}
 
     def rates(self) -> pd.DataFrame:
-        """For each `phase` and `Overall`, their product: the `n` on-going and their mean forecast by each method.
+        """For each `phase`: the `n` on-going, their mean forecast `rate`, and the rate of those `entering` it.
 
-        `rate` lies between `low` and `high`, `paper` between `paper_low` and `paper_high`. `benchmark` is HIST's mean,
-        and `literature` the published studies' mean, between `literature_low` and `literature_high`.
+        `rate` lies between `low` and `high`, and `entering` and `paper` between their own. `base` is the base rate of
+        `n_base` decided projects, `benchmark` is HIST's mean, and `literature` the published studies' mean. `Overall`
+        is the product of the entering rates, and is left out unless the table shows all three.
         """
-        benchmark = self._forecast.groupby("phase")["p_benchmark"].mean()
-        n = self.rows["phase"].value_counts()
-        ours, paper = dict(self._digest.rates), dict(self._digest.paper_rates)
-        if len(ours) == len(PHASES):
-            for rates in (ours, paper):
-                rates[OVERALL] = np.prod(list(rates.values()), axis=0)
-            benchmark[OVERALL], n[OVERALL] = benchmark.prod(skipna=False), n.sum()
-        published = literature_rates(self.table.source.phase3_ends_at)
-        return pd.DataFrame(
-            {"phase": phase, "n": n[phase], "method": self.methods.get(phase, self.method)}
-            | summary(ours[phase], "rate")
-            | summary(paper[phase], "paper", prefix="paper_")
-            | {"benchmark": benchmark[phase]}
-            | dict(zip(("literature", "literature_low", "literature_high"), published.loc[phase], strict=True))
-            for phase in ours
+        phases = self.forecast().groupby("phase")
+        plain = phases.agg(
+            n=("phase", "size"), base=("p_base", "first"), n_base=("n_base", "first"), benchmark=("p_benchmark", "mean")
         )
+        entering = self.entering_rates
+        found = [
+            {"phase": phase, "method": method}
+            | summary(self._digest.rates[phase], "rate")
+            | summary(entering.get(phase, [np.nan]), "entering", prefix="entering_")
+            | summary(self._digest.paper_rates[phase], "paper", prefix="paper_")
+            for phase, method in self.methods.items()
+        ]
+        if not found:
+            raise UnsupportedError("Every on-going project has been filed, so no phase has a rate to forecast.")
+        if len(found) == len(entering) == len(PHASES):
+            overall = np.prod(list(entering.values()), axis=0)
+            both = summary(overall, "rate") | summary(overall, "entering", prefix="entering_")
+            found.append({"phase": OVERALL, "method": self.method} | both)
+        published = literature_rates(self.table.source.phase3_ends_at)
+        published.columns = ["literature", "literature_low", "literature_high"]
+        return pd.DataFrame(found).join(plain.astype({"n": "Int64"}), on="phase").join(published, on="phase")
 
     def approvals(self) -> dict[str, float]:
         """How many of the on-going projects will be approved: `expected`, with 95% bounds that include their luck."""
-        return dict(self._digest.approvals)
+        low, high = np.round(bounds(self._digest.launches))
+        return {"expected": float(self.forecast()["p_approval"].sum()), "low": float(low), "high": float(high)}
 
     def uplifts(self) -> pd.DataFrame:
         """By how many `points` projects with each yes/no `attribute` are forecast above their phase, by `method`."""
-        held = segments.attributes(self.table, self.rows, self.settings)
-        by_method = {"paper": self._paper_success} | {self.method: self._success}
+        path = self._clinical
+        held = segments.attributes(path)
+        by_method = {"paper": self._paper_draws(path)} | {self.method: self._success}
         found = pd.concat(
-            segments.uplifts(held, self.rows["phase"], draws).assign(method=method)
+            segments.uplifts(held, path.rows["phase"], draws).assign(method=method)
             for method, draws in by_method.items()
         )
         labels = {name: segments.attribute_label(self.table, name) for name in held}
@@ -134,55 +179,36 @@ class Pipeline(Contents):
         by = by or self.segment_columns
         if not by:
             raise UnsupportedError("This needs a `therapeutic_area` or a `product_type` column.")
-        return self._discreet(segments.segment_rates(self.rows, self._success, by))
+        return self._discreet(segments.segment_rates(self._clinical.holdings.described, self._success, by))
 
     @property
     def segment_columns(self) -> tuple[str, ...]:
         """What `segments` groups by unless it is told."""
-        return tuple(segments.segment_columns(self.rows))
+        return tuple(segments.segment_columns(self.holdings.described))
 
     def cost_effects(self) -> pd.DataFrame:
-        """Approvals and the cost of a launch under each method's rates. An empty phase keeps the literature's."""
-        rates = {"paper": self._digest.paper_rates} | {self.method: self._digest.rates}
-        return costs.cost_effects(self.settings, rates, self.table.source.phase3_ends_at)
-
-    def workbook(self, assets: pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
-        """The forecasts, the rates of the table's own pipeline, the accuracy, and how they were made."""
-        sheets = {"Forecasts": self.forecast(assets)}
-        phases = sorted(set(sheets["Forecasts"]["phase"]))
-        sheets["Rates"] = self.rates() if assets is None else _mean_forecasts(sheets["Forecasts"])
-        return sheets | {"Accuracy": self.accuracy.table(phases), "About": about(self.accuracy, phases)}
-
-    @cached_property
-    def _forecast(self) -> pd.DataFrame:
-        return self._describe(self.rows, self._digest.probabilities)
+        """Approvals and the cost of a launch under the table's entering rates, beside the literature's."""
+        if lacking := [phase for phase in PHASES if phase not in self.entering_rates]:
+            raise UnsupportedError(
+                "The cost of a launch needs the success rates of projects that enter each phase, and the table's dates "
+                f"do not show them for phase {', '.join(lacking)}. The rates of running projects cannot stand in."
+            )
+        return costs.cost_effects(self.settings, {self.method: self.entering_rates}, self.table.source.phase3_ends_at)
 
     @cached_property
     def _digest(self) -> _Digest:
-        uses = ("phases", "unphased_stops", "bart_engine", "seed", "review_success")
-        return self.experiment.cached(_digest, uses=uses)
+        return self.experiment.cached(_digest, valuation_day(self.table, self.settings, is_list=False), uses=_USES)
 
-    def _digest_draws(self) -> _Digest:
-        return _Digest(
-            self._probabilities(self.rows, self.outlook, self._paper_success),
-            self._rate_draws(self._success),
-            self._rate_draws(self._paper_success),
-            total_approvals(self.outlook.approval, np.random.default_rng(seed_for(self.settings.seed, "approvals"))),
-        )
+    @cached_property
+    def _clinical(self) -> LaunchPath:
+        return self.path.take(self.rows["phase"].isin(PHASES))
 
     @cached_property
     def _success(self) -> NDArray:
-        return self.scorer.success(self.rows)
+        return self.scorer.chances(self._clinical.rows)
 
-    @cached_property
-    def _paper_success(self) -> NDArray:
-        return self._paper_draws(self.rows, self._success)
-
-    def _paper_draws(self, rows: pd.DataFrame, default: NDArray) -> NDArray:
-        return self.paper.success(rows) if "phasebook" in self.scorer.bases.values() else default
-
-    def _rate_draws(self, draws: NDArray) -> dict[str, NDArray]:
-        return {p: draws.mean(axis=1, where=(self.rows["phase"] == p).to_numpy(), dtype=float) for p in self.methods}
+    def _paper_draws(self, path: LaunchPath) -> NDArray:
+        return self.paper.chances(path.rows)
 
     def _discreet(self, groups: pd.DataFrame) -> pd.DataFrame:
         """A mean of very few projects would give away their forecasts, where the book is to hold none."""
@@ -191,34 +217,19 @@ class Pipeline(Contents):
             raise UnsupportedError("Each group is so small that it would show single projects.")
         return shown.reset_index(drop=True)
 
-    def _probabilities(self, rows: pd.DataFrame, outlook: Outlook, paper: NDArray) -> pd.DataFrame:
-        low, high = bounds(outlook.success)
-        approval_low, approval_high = bounds(outlook.approval)
-        probabilities = {
-            "p_success": outlook.success.mean(axis=0, dtype=float),
-            "p_low": low,
-            "p_high": high,
-            "p_approval": outlook.approval.mean(axis=0, dtype=float),
-            "p_approval_low": approval_low,
-            "p_approval_high": approval_high,
-            "p_benchmark": HistoricalRate().fit(self.table.rows).predict_proba(rows)[:, 1],
-            "p_paper": paper.mean(axis=0, dtype=float),
-        }
-        return pd.DataFrame(probabilities).round(DECIMALS)
 
-    def _describe(self, rows: pd.DataFrame, probabilities: pd.DataFrame) -> pd.DataFrame:
-        parts = [rows[["project_id", "phase"]], probabilities, rows.filter(DESCRIPTORS)]
-        return pd.concat(parts, axis="columns").assign(
-            method=rows["phase"].map(self.scorer.bases),
-            caution=cautions(self.table, rows, self.columns),
-            trained_on="simulated data" if self.table.source.simulated else self.table.source.name,
-        )
-
-
-def _digest(experiment: Experiment) -> _Digest:
-    return Pipeline(experiment)._digest_draws()
-
-
-def _mean_forecasts(forecasts: pd.DataFrame) -> pd.DataFrame:
-    means = {"rate": ("p_success", "mean"), "paper": ("p_paper", "mean"), "benchmark": ("p_benchmark", "mean")}
-    return forecasts.groupby("phase").agg(n=("phase", "size"), method=("method", "first"), **means).reset_index()
+def _digest(experiment: Experiment, _: pd.Timestamp) -> _Digest:
+    """One pass over the draws, a block at a time. The day is in the key, as a table without dates takes today's."""
+    pipeline = Pipeline(experiment)
+    summaries, papers, sums, launches = [], [], np.zeros((2, N_DRAWS, len(PHASES))), np.zeros(N_DRAWS)
+    path = LaunchPath(pipeline.holdings, pipeline.scorer, is_list=False)
+    for block in path.blocks():
+        paper, in_phase = pipeline._paper_draws(block), block.stage[:, None] == np.arange(len(PHASES))
+        summaries.append(block.summarise_draws())
+        papers.append(paper.mean(axis=0, dtype=float))
+        sums += [(block.model_draws[..., :-1] * in_phase).sum(axis=1, dtype=float), paper @ in_phase.astype(float)]
+        launches += block.futures(N_DRAWS).launched.sum(axis=1)
+    path.summary = pd.concat(summaries, ignore_index=True)
+    counts = np.bincount(path.stage, minlength=len(PHASES))
+    ours, theirs = ({phase: s[:, i] / counts[i] for i, phase in enumerate(PHASES) if counts[i]} for s in sums)
+    return _Digest(path.summary, listing(path, np.concatenate(papers)), ours, theirs, launches)

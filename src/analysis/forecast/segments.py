@@ -14,8 +14,7 @@ from analysis.features.names import feature_label
 from analysis.features.track_records import ELSEWHERE, TrackRecords
 from analysis.forecast.intervals import summary
 from analysis.forecast.literature import PAPER_UPLIFTS
-from analysis.forecast.stage_costs import own_costs
-from analysis.settings.forecast import ForecastSettings
+from analysis.forecast.path import LaunchPath
 
 THIN = 20  # a mean of fewer projects describes those projects, not their kind
 FEWEST_ANONYMOUS = 5
@@ -24,12 +23,13 @@ KINDS = ("product_type", "target_class")  # the first that the table has is cros
 MAX_VALUES = 16
 
 
-def attributes(table: ProjectTable, rows: pd.DataFrame, settings: ForecastSettings) -> pd.DataFrame:
+def attributes(path: LaunchPath) -> pd.DataFrame:
     """Which rows have each yes/no attribute, as 1, 0 or NaN: the paper's five where they exist, then all others."""
+    table, rows = path.scorer.table, path.holdings.described
     held = rows[schema.feature_columns(rows)].select_dtypes("boolean").astype(float)
     known = table.rows.filter(["project_id", "phase", "status", "indication", *ELSEWHERE])
     held = held.join(TrackRecords().fit(known).transform(rows).filter(like=":elsewhere"))
-    if (costs := own_costs(rows, settings)) is not None:
+    if (costs := pd.Series(path.own_costs[np.arange(len(path)), path.stage])).notna().any():
         held[HIGH_COST] = (costs > costs.groupby(rows["phase"]).transform("median")).astype(float).where(costs.notna())
     first = [name for name in PAPER_UPLIFTS["attribute"].unique() if name in held]
     return held[first + [name for name in held if name not in first]]

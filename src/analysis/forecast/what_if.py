@@ -58,7 +58,7 @@ def changed(table: ProjectTable, rows: pd.DataFrame, change: Mapping[str, Any]) 
 def _compare(pipeline: Pipeline, rows: pd.DataFrame, combinations: list[dict[str, Any]]) -> pd.DataFrame:
     table = pipeline.table
     variants = pd.concat([changed(table, rows, change) for change in [{}, *combinations]], ignore_index=True)
-    draws = pipeline.scorer.success(variants)
+    draws = pipeline.scorer.chances(variants)
     now, *others = draws.reshape(len(draws), -1, len(rows)).mean(axis=2, dtype=float).T
     return pd.DataFrame(
         {"change": _describe(table, change), "changes": len(change), "n": len(rows)}
