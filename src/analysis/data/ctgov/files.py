@@ -9,6 +9,7 @@ from itertools import batched
 from pathlib import Path
 
 import pandas as pd
+from pandas.errors import EmptyDataError, ParserError
 
 from analysis.data.ctgov import aact, api_json, folder, site_csv, store
 from analysis.data.ctgov.aact import File
@@ -20,6 +21,7 @@ from analysis.settings import Settings
 SELECTION = "the studies of a download, which may be any search's results"
 MAX_JSON_BYTES = 500 * 10**6  # a file is parsed whole, in about six times its size
 _BATCH = 2000
+_DAMAGE = (json.JSONDecodeError, UnicodeError, ParserError, EmptyDataError, zipfile.BadZipFile, zlib.error)
 
 
 def recognises(path: Path) -> bool:
@@ -100,5 +102,5 @@ def _json_studies(file: File) -> list[api_json.Record]:
 def _reading(name: object) -> Iterator[None]:
     try:
         yield
-    except (ValueError, zipfile.BadZipFile, zlib.error) as error:  # InputError, and what the parsers raise
+    except (InputError, *_DAMAGE) as error:
         raise InputError(f"Cannot read {name}: {str(error).strip().rstrip('.')}.") from None

@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,9 @@ def fetch(client: Client, query: Query, scratch: Path, report: Listener) -> Stud
 
 def _fetch(client: Client, query: Query, scratch: Path, report: Listener) -> Studies:
     day, version = _version(client)
-    _begin(scratch, {"format": store.FORMAT, "address": client.address, "version": version} | query.parameters)
+    _begin(
+        scratch, {"format": store.FORMAT, "address": client.address, "version": [str(day), version]} | query.parameters
+    )
     try:
         marks = _all_pages(client, query, scratch, report)
         if _version(client)[1] != version:
@@ -77,10 +80,12 @@ def _fetch(client: Client, query: Query, scratch: Path, report: Listener) -> Stu
 
 
 def _version(client: Client) -> tuple[pd.Timestamp, Any]:
+    """The day of the registry's data, which is today unless it says, and all that it says of its version."""
     version = client.get("version")
     try:
-        return pd.to_datetime(version["dataTimestamp"][:10], format="%Y-%m-%d"), version
-    except (KeyError, TypeError, ValueError):
+        day = version.get("dataTimestamp", date.today().isoformat())[:10]
+        return pd.to_datetime(day, format="%Y-%m-%d"), version
+    except (AttributeError, TypeError, ValueError):
         raise InputError(f"{client.address} does not give the date of its data as version 2 of the API does.") from None
 
 

@@ -102,7 +102,7 @@ class Studies:
         for name in COLUMNS.keys() - {"studies"}:
             rows = pd.concat([part[name].assign(part=i) for i, part in enumerate(parts)], ignore_index=True)
             tables[name] = rows.merge(latest[["nct_id", "part"]]).drop(columns="part")
-        posted = latest[["first_posted", "last_updated", "results_posted"]].max(axis=None)
+        posted = latest[["first_posted", "last_updated", "results_posted"]].max().max()
         if known_at and known_at < posted:
             raise InputError(f"the records cannot be of {known_at:%Y-%m-%d}: one was posted on {posted:%Y-%m-%d}")
         known_at = known_at or posted

@@ -103,7 +103,8 @@ def date(values: pd.Series) -> pd.Series:
     for pattern, rest in _DATE_FORMATS.items():
         parsed = pd.to_datetime(left, format=pattern, errors="coerce")
         days.append(pd.Series((parsed + rest).normalize().astype(DATE), left).dropna())
-        left = left[parsed.isna()]
+        if (left := left[parsed.isna()]).empty:
+            break
     dates = pd.concat(days).reindex(written).set_axis(values.index)
     return _checked(written, dates, "a date as the registry writes it, such as 2020-01-31 or January 2020")
 
