@@ -16,6 +16,8 @@ from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
 from analysis.features.design import Encoder
 from analysis.features.little import little_test
+from analysis.features.names import derived_meaning, feature_label
+from analysis.features.track_records import TrackRecords
 from analysis.validation import published
 from analysis.validation.metrics import wilson
 
@@ -63,9 +65,12 @@ class Audit(Contents):
         return found.assign(label=[self.table.label(name) for name in found["column"]])
 
     def dictionary(self) -> pd.DataFrame:
-        """Each category and feature: its kind, how the models use it, and the share of rows that can have it and do."""
+        """Each category and feature: its kind, how the models use it, and the share of rows that can have it and do.
+
+        The table's own columns come first, and then the track records that are derived from them.
+        """
         columns = self.table.columns
-        return pd.DataFrame(
+        own = pd.DataFrame(
             {
                 "column": name,
                 "label": self.table.label(name),
@@ -77,6 +82,7 @@ class Audit(Contents):
             }
             for name in self._columns()
         )
+        return pd.concat([own, self._derived()], ignore_index=True)
 
     def missingness(self) -> pd.DataFrame:
         """The share of blanks in each column that has any, by phase and status, with 95% bounds."""
@@ -97,6 +103,21 @@ class Audit(Contents):
         phases = sorted(set(self._clinical.loc[self._clinical["status"] != ONGOING, "phase"]))
         tests = self.experiment.map(_little, [(phase,) for phase in phases], "Testing the missingness")
         return pd.DataFrame(tests, columns=["phase", "statistic", "df", "p_value", "patterns"])
+
+    def _derived(self) -> pd.DataFrame:
+        records = TrackRecords(skip=tuple(self.table.withheld)).fit_transform(self._clinical)
+        return pd.DataFrame(
+            {
+                "column": name,
+                "label": feature_label(self.table, name),
+                "kind": "yes/no" if name.endswith(":elsewhere") else "number",
+                "use": "derived feature",
+                "known": "from other projects' outcomes",
+                "filled": filled,
+                "meaning": derived_meaning(self.table, name),
+            }
+            for name, filled in records.notna().mean().items()
+        )
 
     def _columns(self) -> list[str]:
         return [*schema.category_columns(self._clinical), *schema.feature_columns(self._clinical)]

@@ -35,7 +35,8 @@ class TrackRecords(TransformerMixin, BaseEstimator):
     `mechanism:elsewhere` and `molecule:elsewhere`: whether a project in another indication has passed phase III.
 
     A rate is made of labels, so rows of the history itself must go through `fit_transform` or `cross_transform`, which
-    leave out the row's whole fold. Leaving out the row alone would let a tree read its label from the gap.
+    leave out the row's whole fold. Leaving out the row alone is not enough. Within one company, each success would
+    then get a slightly lower rate than each failure, and a tree could read the label from that gap.
 
     Args:
         strength: The parent's rate counts as this many projects.
