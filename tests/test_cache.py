@@ -1,11 +1,14 @@
 """The cache's key covers all that could change a result, and damage is a miss."""
 
+import os
 from dataclasses import replace
 
 import pytest
 
 from analysis import Study, cache
 from analysis.data.simulator import simulate
+from analysis.errors import InputWarning
+from analysis.experiment import Experiment
 from analysis.validation import units
 from analysis.validation.workbench import Recipe
 
@@ -66,3 +69,54 @@ def test_a_damaged_file_is_computed_again(tmp_path, damage):
     (path,) = store.folder.iterdir()
     path.write_bytes(damage(path.read_bytes()))
     assert store.fetch("key", lambda: "fresh") == store["key"] == "fresh"
+
+
+def add_column(rows):
+    rows["mine"] = rows["status"] == "succeeded"
+
+
+def set_cells(rows):
+    rows.loc[:, "competitors"] = 0.0
+
+
+def write_to_buffer(rows):
+    rows["competitors"].array[:] = 0.0
+
+
+@pytest.mark.parametrize("edit", [add_column, set_cells, write_to_buffer])
+def test_no_edit_to_a_frame_changes_what_a_key_means(edit):
+    given = TABLE.rows
+    study = Study(TABLE.with_rows(given))
+    fingerprint, before = study.table.fingerprint, study.table.rows.copy()
+    for rows in (given, study.table.rows, study.experiment.table.rows, study.table.ongoing(), study.table.decided("I")):
+        edit(rows)
+    assert study.table.rows.equals(before)
+    assert replace(study.table).fingerprint == fingerprint
+
+
+def seed_of(experiment):
+    return experiment.settings.seed
+
+
+def test_a_cached_function_sees_only_the_settings_in_its_key(tmp_path):
+    one, two = (Experiment(TABLE, Study(TABLE, seed=seed).settings, cache.Cache(tmp_path)) for seed in (1, 2))
+    assert [experiment.cached(seed_of, uses=["seed"]) for experiment in (one, two)] == [1, 2]
+    with pytest.raises(AttributeError, match="seed"):
+        one.cached(seed_of)
+
+
+def test_the_least_recently_used_results_go_first(tmp_path):
+    store = cache.Cache(tmp_path, max_bytes=10_000)
+    for number in range(30):
+        store[number] = os.urandom(1000)
+        for path in store.folder.iterdir():  # a second passes, whatever the file system's clock can tell apart
+            os.utime(path, (path.stat().st_mtime - 1,) * 2)
+        assert store[0]
+    assert sum(path.stat().st_size for path in store.folder.iterdir()) <= 10_000
+    assert [store.fetch(number, bytes) != b"" for number in (0, 29, 25, 1)] == [True, True, True, False]
+
+
+def test_work_goes_on_without_a_cache_that_cannot_be_written(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.warns(InputWarning, match="Cannot write to the cache.*PHASEBOOK_CACHE_DIR"):
+        assert cache.Cache(tmp_path / "taken").fetch("key", lambda: 5) == 5

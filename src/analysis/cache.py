@@ -4,9 +4,9 @@ import hashlib
 import os
 import pickle
 import sys
-import tempfile
+import warnings
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -15,6 +15,10 @@ from typing import Any
 
 import platformdirs
 
+from analysis.atomic import replacing
+from analysis.errors import InputWarning
+
+MAX_BYTES = 2 * 10**9
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "statsmodels", "numba", "pymc", "pymc-bart", "arviz-stats")
 # These only show results, so a change to them leaves cached results standing.
 PRESENTATION = ("exhibits", "publish", "cli", "_sources")
@@ -42,24 +46,35 @@ def code_fingerprint(package: Path = Path(__file__).parent) -> str:
 
 
 class Cache:
-    """A mapping from keys to results. A key is any value whose `repr` says all about it."""
+    """A mapping from keys to results. A key is any value whose `repr` says all about it.
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = (folder or cache_folder()) / "results"
+    It holds about `max_bytes` at most, and drops the least recently used results first. Work goes on without it.
+    """
+
+    def __init__(self, folder: Path | None = None, max_bytes: int = MAX_BYTES) -> None:
+        self.folder, self.max_bytes = (folder or cache_folder()) / "results", max_bytes
+        self._room = 0  # bytes that may be written before the folder is measured again
 
     def __getitem__(self, key: object) -> Any:
-        # zlib's checksum turns any damage into a miss, where a bare pickle could load a wrong number.
-        try:
-            return pickle.loads(zlib.decompress(self._path(key).read_bytes()))
-        except (FileNotFoundError, zlib.error):
+        path = self._path(key)
+        try:  # zlib's checksum turns any damage into a miss, where a bare pickle could load a wrong number
+            stored = zlib.decompress(path.read_bytes())
+        except (OSError, zlib.error):
             raise KeyError(key) from None
+        with suppress(OSError):  # a read-only cache still answers
+            os.utime(path)
+        return pickle.loads(stored)
 
     def __setitem__(self, key: object, result: Any) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # results reveal the user's data
-        # Written aside and renamed, so that a kill or a second build never leaves half a file under the key.
-        with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as file:
-            file.write(zlib.compress(pickle.dumps(result, protocol=pickle.HIGHEST_PROTOCOL), level=1))
-        Path(file.name).replace(self._path(key))
+        stored = zlib.compress(pickle.dumps(result, protocol=pickle.HIGHEST_PROTOCOL), level=1)
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # results reveal the user's data
+            self._make_room(len(stored))
+            with replacing(self._path(key)) as draft:
+                draft.write_bytes(stored)
+        except OSError as error:
+            advice = "Work goes on without it, more slowly. PHASEBOOK_CACHE_DIR can name another folder."
+            warnings.warn(f"Cannot write to the cache: {error.strerror}. {advice}", InputWarning, stacklevel=1)
 
     def fetch[T](self, key: object, compute: Callable[[], T]) -> T:
         """The result under `key`, computed and stored if it is not there yet."""
@@ -68,5 +83,20 @@ class Cache:
         result = self[key] = compute()
         return result
 
+    def _make_room(self, size: int) -> None:
+        if size > self._room:
+            self._room = max(size, self.max_bytes // 10)
+            kept = self._room
+            for status, path in sorted(_files(self.folder), key=lambda file: -file[0].st_mtime_ns):
+                if (kept := kept + status.st_size) > self.max_bytes:
+                    path.unlink(missing_ok=True)
+        self._room -= size
+
     def _path(self, key: object) -> Path:
         return self.folder / hashlib.sha256(repr((code_fingerprint(), key)).encode()).hexdigest()
+
+
+def _files(folder: Path) -> Iterator[tuple[os.stat_result, Path]]:
+    for path in folder.iterdir():
+        with suppress(FileNotFoundError):  # another run has just dropped it
+            yield path.stat(), path

@@ -1,6 +1,5 @@
 """A table's past as dated events, from which its rows can be derived for any day."""
 
-import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
@@ -8,15 +7,9 @@ from typing import ClassVar, Self
 import pandas as pd
 
 from analysis.data import schema
+from analysis.data.frames import Copied, fingerprint_of
 
 KEY = ["project_id", "phase"]
-
-
-def fingerprint_of(frame: pd.DataFrame) -> str:
-    """A hash of a frame's values, names and types."""
-    digest = hashlib.sha256(pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes())
-    digest.update(repr([(name, str(dtype)) for name, dtype in frame.dtypes.items()]).encode())
-    return digest.hexdigest()
 
 
 class Events(ABC):
@@ -61,7 +54,7 @@ class Attempts(Events):
         2018 ongoing 90
     """
 
-    attempts: pd.DataFrame
+    attempts: Copied = Copied()
 
     def until(self, date: pd.Timestamp) -> Self:
         return replace(self, attempts=begun_by(self.attempts, date))
@@ -69,7 +62,8 @@ class Attempts(Events):
     def rows(self) -> pd.DataFrame:
         """The attempt that decides each phase, under its own label: a success, else a running one, else a failure."""
         attempts = self.attempts.assign(phase_start=self.attempts.groupby(KEY)["phase_start"].transform("min"))
-        rank = pd.DataFrame({"status": attempts["status"].map(schema.STATUSES.index), "end": attempts["outcome_date"]})
+        precedence = attempts["status"].map({schema.SUCCEEDED: 0, schema.ONGOING: 1, schema.FAILED: 2})
+        rank = pd.DataFrame({"status": precedence, "end": attempts["outcome_date"]})
         best_first = rank.sort_values(["status", "end"], ascending=[True, False], kind="stable").index
         return attempts.loc[best_first].drop_duplicates(KEY).sort_index()
 

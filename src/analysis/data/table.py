@@ -10,7 +10,8 @@ import pandas as pd
 
 from analysis.data import schema
 from analysis.data.columns import Column, Role, by_name
-from analysis.data.events import Events, fingerprint_of
+from analysis.data.events import Events
+from analysis.data.frames import Copied, fingerprint_of
 from analysis.data.labels import Phase3End
 from analysis.errors import UnsupportedError
 
@@ -32,24 +33,6 @@ class Source:
     dates_its_columns: bool = False  # it knows when each was known, so none is tested for holding a present state
     labels: Mapping[str, str] = field(default_factory=dict)  # column -> what to call it on a page
     notes: Mapping[str, str] = field(default_factory=dict)  # column -> what it means
-
-
-class Copied:
-    """A field that hands out a copy of its frame, so that no edit can change what a cache key stands for.
-
-    Under pandas' copy-on-write, a copy costs nothing until it is edited.
-    """
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, holder: object, owner: type) -> pd.DataFrame:
-        if holder is None:
-            raise AttributeError(self.name)  # tells `dataclass` that the field has no default
-        return vars(holder)[self.name].copy(deep=False)
-
-    def __set__(self, holder: object, frame: pd.DataFrame) -> None:
-        vars(holder)[self.name] = frame.copy(deep=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
