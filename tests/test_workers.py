@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import time
 from functools import partial
 from importlib.util import find_spec
@@ -73,6 +74,26 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(require, tmp_path,
     pd.testing.assert_frame_equal(remote, comparison(jobs=1), check_exact=True)
     assert os.getpid() not in {process for _, (process, _) in results}
     assert in_order(results) == in_order(workers.run_all(jobs, title="Fits", workers=1, scheduler=None))
+
+
+def test_a_worker_without_this_phasebook_is_named(require, monkeypatch):
+    require(find_spec("distributed"), "the cluster extra is not installed")
+    from distributed import Client, LocalCluster
+
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        bare, _ = client.run(os.getpid)
+        client.run(lambda: sys.modules.update({"analysis.workers": None}), workers=[bare])
+        with pytest.raises(InputError, match=f"These differ: {bare}.$"):
+            workers.connect(cluster.scheduler_address)
+
+        client.retire_workers([bare])
+        with workers.connect(cluster.scheduler_address):
+            monkeypatch.setattr(workers, "code_fingerprint", lambda: "as if the worker had joined later")
+            with pytest.raises(InputError, match="Every worker needs the same"):
+                list(workers.run_all([int], title="Fits", workers=None, scheduler=cluster.scheduler_address))
 
 
 def test_a_scheduler_that_does_not_answer_is_named(require, monkeypatch):

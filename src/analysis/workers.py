@@ -1,5 +1,6 @@
 """Run independent jobs on this machine's cores, or on a Dask cluster that the user has named."""
 
+import socket
 import sys
 import uuid
 import warnings
@@ -19,6 +20,7 @@ type Listener = Callable[[str, int, int], None]  # told a title, the jobs done a
 
 PROGRESS = "phasebook_progress"  # the metadata that marks a notebook output as a progress report
 _CONNECT_SECONDS = 10
+_UNLIKE = "Every worker needs the same Phasebook, Python and libraries as this machine. These differ: {}."
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 # joblib replaces a worker that has grown by 300 MB, as any does on a large table. No job is lost by that.
@@ -50,6 +52,8 @@ def run_all(
     cores = workers or -1
     threads = cores if threaded and not scheduler else 1
     parallel = _on_cluster(scheduler) if scheduler else _on_cores(1 if threaded or len(jobs) == 1 else cores)
+    if scheduler:
+        jobs = [partial(_if_alike, code_fingerprint(), job) for job in jobs]
     results = parallel(joblib.delayed(_run)(position, job, threads) for position, job in enumerate(jobs))
     for done, result in enumerate(results, start=1):
         report(title, done, len(jobs))
@@ -57,7 +61,7 @@ def run_all(
 
 
 def _run(position: int, job: Callable[[], Any], threads: int) -> tuple[int, Any]:
-    # One thread for linear algebra: workers do not fight over cores, and sums come out the same wherever the job runs.
+    # One thread for linear algebra: workers do not fight over cores, and sums do not depend on the number of cores.
     # Left alone, Dask would also spread each forest inside a job over the cluster.
     with threadpool_limits(1), joblib.parallel_config(backend="threading", n_jobs=threads):
         return position, job()
@@ -75,7 +79,7 @@ def _on_cluster(address: str) -> joblib.Parallel:
 
 @cache
 def connect(address: str) -> Any:
-    """A client of the cluster at `address`, whose workers are known to compute what this machine would."""
+    """A client of the cluster at `address`, whose workers have this machine's code and libraries."""
     try:
         from distributed import Client
     except ImportError:
@@ -85,13 +89,22 @@ def connect(address: str) -> Any:
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask cluster with a worker answers at {address}: {error}") from None
-    if set(client.run(_fingerprint, on_error="ignore").values()) != {code_fingerprint()}:
-        raise InputError(f"The workers at {address} need the same Phasebook, Python and libraries as this machine.")
+    answers = client.run(_fingerprint, on_error="return")  # a worker without Phasebook answers with an error
+    if unlike := sorted(worker for worker, answer in answers.items() if answer != code_fingerprint()):
+        client.close()
+        raise InputError(_UNLIKE.format(", ".join(unlike)))
     return client
 
 
 def _fingerprint() -> str:
     return code_fingerprint()
+
+
+def _if_alike(fingerprint: str, job: Callable[[], Any]) -> Any:
+    """Workers may join a cluster after it was checked."""
+    if fingerprint != code_fingerprint():
+        raise InputError(_UNLIKE.format(socket.gethostname()))
+    return job()
 
 
 def _notebook_listener() -> Listener:

@@ -33,3 +33,23 @@ def test_a_workbook_holds_text_as_typed_and_no_formula(tmp_path):
 def test_another_kind_of_file_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.csv or \.xlsx"):
         write_table(pd.DataFrame(), tmp_path / "t.json")
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_a_full_disk_is_a_message_and_leaves_the_earlier_file(tmp_path, name):
+    resource = pytest.importorskip("resource")
+    (tmp_path / name).write_text("earlier")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(InputError, match=f"Cannot write .*{name}"):
+            write_table(pd.DataFrame({"n": range(1000)}), tmp_path / name)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "earlier"}
+
+
+def test_an_output_has_the_rights_of_any_file_made_in_its_folder(tmp_path):
+    write_table(pd.DataFrame({"n": [1]}), tmp_path / "t.xlsx")
+    (tmp_path / "plain").touch()
+    assert (tmp_path / "t.xlsx").stat().st_mode == (tmp_path / "plain").stat().st_mode

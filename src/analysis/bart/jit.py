@@ -1,7 +1,9 @@
 """How this package is compiled."""
 
 import hashlib
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,4 +34,12 @@ def entry(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # numba names its cache file after the function and overlooks changes in the modules that the function calls.
     function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:12]
-    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # neither the install nor the home can be written to
+        if folder := os.environ.get("PHASEBOOK_CACHE_DIR"):
+            numba.config.CACHE_DIR = str(Path(folder, "numba").absolute())  # type: ignore[attr-defined]
+            with suppress(RuntimeError):
+                compiled.enable_caching()
+    return compiled
