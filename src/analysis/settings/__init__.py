@@ -12,16 +12,23 @@ from analysis.settings.decisions import DecisionSettings
 from analysis.settings.forecast import ForecastSettings
 from analysis.settings.history import HistorySettings
 from analysis.settings.reading import ReadingSettings
+from analysis.settings.registry import RegistrySettings
 from analysis.settings.validation import ValidationSettings
 
 
 class Settings(
-    ColumnSettings, DecisionSettings, ForecastSettings, HistorySettings, ReadingSettings, ValidationSettings
+    ColumnSettings,
+    DecisionSettings,
+    ForecastSettings,
+    HistorySettings,
+    ReadingSettings,
+    RegistrySettings,
+    ValidationSettings,
 ):
     """All that decides a run."""
 
     data: str = "simulated"
-    """`simulated`, `pharmaprojects` or the path of a project table."""
+    """`simulated`, `pharmaprojects`, `ctgov-cancer`, or the path of a project table or of registry records."""
 
     jobs: int | None = Field(default=None, ge=1)
     """Worker processes; all cores unless given. Results do not depend on it."""

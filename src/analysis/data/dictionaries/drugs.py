@@ -61,6 +61,13 @@ class Drugs:
                     for key in map(drug_key, [form.name] if kind == "name" else getattr(form, kind)):
                         if not key.isdigit() and len(key) > (4 if key.isalpha() else 2):
                             self._keys.setdefault(key, drug)
+        self._spellings = defaultdict(list)
+        for key, drug in self._keys.items():
+            self._spellings[drug.name].append(key)
+
+    def spellings(self, name: str) -> list[str]:
+        """The `drug_key` of each name of the drug that is called `name`."""
+        return self._spellings.get(name, [])
 
     def resolve(self, name: str) -> Drug | None:
         """The one drug that a name means, such as `Keytruda`, `MK-3475` or `erlotinib HCl 150 mg`."""

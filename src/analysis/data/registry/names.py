@@ -1,0 +1,94 @@
+"""The drugs that an intervention's name mentions, whether or not a dictionary has them."""
+
+import re
+from typing import NamedTuple
+
+from analysis.data.dictionaries.drugs import SALTS, Drugs
+from analysis.data.dictionaries.spelling import drug_key, plain, vocabulary, words
+
+LISTED, GENERIC, CODE, OTHER = range(4)  # kinds of name, from the surest
+
+_JOINED = re.compile(
+    r"\s*(?:[+;&]|,\s|\s/|/\s|/(?=[A-Za-z]{3})|\b(?:and|or|plus|with|versus|vs|then|followed by)\b)", re.I
+)
+_DUMMY = re.compile(r"placebo|\bsham\b|\bvehicle\b|\bdummy\b|\bsaline\b", re.I)
+_DOSE = re.compile(r"(?<![\w-])\d[\d.,]*\s*(?:mg|mcg|[uµμ]g|g|ml|iu|gy|%|units?)\b(?:\s*/\s*\w+)*", re.I)
+_CODE = re.compile(
+    r"\b(?:[A-Za-z]{1,8}-)?(?:[A-Z][A-Za-z]{0,7}-?|[A-Z]{2,5} (?=\d{3}))\d{2,8}(?:[A-Za-z]{1,3}\d?)?(?:-\d{2,5})?\b"
+)
+_NO_CODE = re.compile(
+    r"(?:anti-?)?(?:cd|il|hpv|cldn|claudin|covid|day|days|week|cohort|arm|part|dose|group|cycle|level|every|q|d"
+    r"|lu|ra|ga|tc|in|i|y|f|radium|iodine|yttrium|lutetium|type)-? ?\d{1,3}[a-z]?",
+    re.I,
+)
+_STEM = re.compile(
+    r"[a-z]{3,}(?:mab|nib|parib|ciclib|lisib|sertib|rasib|zomib|degib|stat|leucel|cabtagene|vec|cept|tide|lutamide"
+    r"|estrant|tecan|taxel|platin|rubicin|limod|leukin|fusp|sartan|gliptin|gliflozin|siran|rsen|vir|clax|metostat)"
+)
+_REGIMEN = re.compile(r"m?(?:fol[fo]\w+|xel(?:ox|iri)|cape?ox|r?chop|gemox|sox|flot|f?[aet]c|tac|dcf|tpf)\d?")
+# Words that name no particular drug.
+_ORDINARY = SALTS | vocabulary(
+    """a active adjuvant administration agent agents alone an analog androgen antagonist anti antibody aromatase arm as
+    at autologous allogeneic based best bid biological blocker cancer capsule capsules care cell cells chemo
+    chemoradiation chemoradiotherapy chemotherapeutic chemotherapy choice cohort combination combinations combined combo
+    comparator concurrent control cream cycle daily day days deprivation device dosage dose doses dosing doublet drug
+    drugs endocrine escalation expansion experimental extended fixed for formulation gel group high hormonal hormone
+    immunotherapy in induction infusion inhibitor inhibitors injectable injection intervention intramuscular
+    intratumoral intravenous investigational investigator iv level lhrh gnrh agonist liposomal low maintenance
+    medication mg middle monoclonal monotherapy neoadjuvant observation of ointment once only oral other part patch
+    phase physician platinum product qd radiation radiotherapy recombinant regimen regimens release rescue sc schedule
+    single soc solution standard study subcutaneous supportive surgery suspension tablet tablets taxane taxanes test
+    reference the therapies therapy to topical treatment treatments twice usual vaccine week weekly weeks i ii iii b c d
+    adt bsc tace pd l1 pdl1 checkpoint immune steroid steroids corticosteroid corticosteroids sbrt no"""
+)
+
+
+class Name(NamedTuple):
+    """`key` is what is compared, and `text` what is shown."""
+
+    kind: int
+    key: str
+    text: str
+
+
+def named_drugs(text: str, drugs: Drugs) -> list[list[Name]]:
+    """For each drug in an intervention's name, the names that it goes by there: `MK-3475 (Keytruda)` is one drug."""
+    found: list[list[Name]] = []
+    for part in _JOINED.split(_DOSE.sub(" ", plain(text.replace("®", " ")))):
+        if not _DUMMY.search(part):
+            pieces = [names for piece in re.split(r"[()\[\]]", part) if (names := names_in(piece, drugs))]
+            listed = {name for names in pieces for name in names if name.kind == LISTED}
+            if pieces and len(listed) < 2 and all(len(names) == 1 for names in pieces):
+                found.append(sorted({names[0] for names in pieces}))
+            else:
+                found += [[name] for names in pieces for name in names] or _other(part)
+    return found
+
+
+def names_in(text: str, drugs: Drugs) -> list[Name]:
+    """The dictionary's drugs, codes and generic names in a text."""
+    names = []
+    for code in _CODE.findall(text):
+        if not (_NO_CODE.fullmatch(code) or drugs.find(code) or _REGIMEN.fullmatch(drug_key(code))):
+            if not any(drug_key(code) in "".join(words(text)[i:j]) for i, j, _ in drugs.spans(words(text))):
+                names.append(Name(CODE, drug_key(code), code))
+                text = text.replace(code, " ")
+    left: list[str] = words(text)
+    for start, end, drug in list(drugs.spans(left)):
+        if not _is_ordinary(left[start:end]):
+            names.append(Name(LISTED, drug_key(drug.name), drug.name))
+        left[start:end] = [""] * (end - start)
+    names += [Name(GENERIC, word, word) for word in left if _STEM.fullmatch(word)]
+    return list(dict.fromkeys(names))
+
+
+def _other(part: str) -> list[list[Name]]:
+    """What is left of a name without its doses and forms, if that is short enough to be a name."""
+    own = re.sub(r"[(\[].*", "", part).strip() or part
+    kept = [token.strip("()[]:.,-\"'") for token in own.split() if not _is_ordinary(words(token))]
+    text = " ".join(kept)
+    return [[Name(OTHER, drug_key(text), text)]] if 0 < len(kept) <= 3 and len(drug_key(text)) > 2 else []
+
+
+def _is_ordinary(some: list[str]) -> bool:
+    return all(word in _ORDINARY or word.isdigit() or _REGIMEN.fullmatch(word) for word in some)

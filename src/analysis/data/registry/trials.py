@@ -1,0 +1,110 @@
+"""`Trials`: the registry as dated events, from which the projects of any day are derived."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Self
+
+import pandas as pd
+
+from analysis.data import schema
+from analysis.data.dictionaries import drug_key
+from analysis.data.events import KEY, Events, fingerprint_of
+from analysis.data.registry.features import Past, features
+from analysis.data.registry.outcomes import APPROVED, outcomes
+from analysis.settings.registry import RegistrySettings
+
+LINK = "https://clinicaltrials.gov/study/"
+RUNNING = "RUNNING"  # the status on an earlier day of a trial that had not ended: the records say no more
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trials(Events):
+    """All that was known on `day`. Its frames are private, since a table's fingerprint stands for them."""
+
+    dates_every_value: ClassVar[bool] = True
+
+    _facts: pd.DataFrame  # by NCT number
+    _uses: pd.DataFrame  # one row a trial and molecule
+    _attempts: pd.DataFrame  # one row a trial and project
+    _approved: pd.Series  # by project
+    _molecules: pd.DataFrame  # what the dictionaries say of each
+    _areas: Mapping[str, str | None]
+    _names: Mapping[str, str]
+    rules: RegistrySettings
+    day: pd.Timestamp
+
+    def until(self, date: pd.Timestamp) -> Self:
+        if date >= self.day:
+            return self
+        facts = self._facts[self._facts["known"] <= date]
+        ended, posted = facts["end"] <= date, facts["results_posted"] <= date
+        facts = facts.assign(
+            **{name: facts[name].where(ended) for name in ("end", "enrolled", "why_stopped")},
+            **{name: facts[name].where(posted) for name in ("results_posted", "significant")},
+            primary_completion=facts["primary_completion"].where(facts["primary_completion"] <= date),
+            status=facts["status"].where(ended, RUNNING),
+            setback=facts["setback"] & ended,
+            # Only a trial that is still open today shows its plan, so even the blanks would tell the future.
+            planned=float("nan"),
+        )
+        return replace(
+            self,
+            _facts=facts,
+            _uses=self._uses[self._uses["known"] <= date],
+            _attempts=self._attempts[self._attempts["known"] <= date],
+            _approved=self._approved[self._approved <= date],
+            day=date,
+        )
+
+    def rows(self) -> pd.DataFrame:
+        decided = self._outcomes
+        uses = self._with_facts(self._uses)
+        described = features(Past(self._tried, uses, self._facts, decided, self._molecules), self.day)
+        approved = (decided["rule"] == APPROVED) & (decided["phase"] == "III")
+        rows = decided[["project_id", "molecule", "phase", "status", "phase_start", "outcome_date", "indication"]]
+        return rows.assign(
+            **{schema.REVIEW: decided["status"].where(approved)},
+            therapeutic_area=decided["indication"].map(self._areas).astype("str"),
+        ).join(described)
+
+    def outcomes(self) -> pd.DataFrame:
+        """For each project and phase, the `rule` behind its `status`, and the trial that it was `decided_by`."""
+        return self._outcomes[[*KEY, "molecule", "indication", "status", "outcome_date", "rule", "decided_by"]]
+
+    def trials(self, project_id: str | None = None) -> pd.DataFrame:
+        """The trials of one project or of all, oldest first. One that is not its `own` is in a related indication."""
+        tried = self._tried if project_id is None else self._tried[self._tried["project_id"] == project_id]
+        tried = tried[tried["project_id"].isin(self._outcomes["project_id"])]
+        tried = tried.assign(
+            link=LINK + tried["nct_id"],
+            phase=tried["number"].map(dict(enumerate(schema.PHASES, start=1))),
+            registered_phase=tried["registered_phase"].str.replace("PHASE", "").str.replace("_", "/"),
+            status=tried["status"].str.lower().str.replace("_", " "),
+            patients=tried["enrolled"].fillna(tried["planned"]),
+        )
+        shown = ["project_id", "nct_id", "link", "title", "company", "phase", "registered_phase", "own", "status"]
+        shown += ["start", "primary_completion", "end", "patients", "why_stopped"]
+        return tried[shown].sort_values(["project_id", "start", "nct_id"], ignore_index=True)
+
+    def molecule_of(self, name: str) -> str | None:
+        """The molecule that goes by this name in the records, which know codes that no dictionary has."""
+        return self._names.get(drug_key(name))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        frames = self._facts, self._uses, self._attempts, self._approved, self._molecules
+        parts = [fingerprint_of(frame.reset_index()) for frame in frames], self._areas, self.rules, self.day
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    @cached_property
+    def _tried(self) -> pd.DataFrame:
+        return self._with_facts(self._attempts)
+
+    @cached_property
+    def _outcomes(self) -> pd.DataFrame:
+        return outcomes(self._tried, self._approved, self.day, self.rules)
+
+    def _with_facts(self, events: pd.DataFrame) -> pd.DataFrame:
+        return events.join(self._facts.drop(columns="known"), on="nct_id")
