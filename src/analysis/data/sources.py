@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.data.pharmaprojects import load_pharmaprojects
 from analysis.data.reading import read_table
-from analysis.data.registry import load_cancer_slice
+from analysis.data.registry import is_registry, load_registry
 from analysis.data.screening import screened
 from analysis.data.simulator import simulate
 from analysis.data.table import ProjectTable
@@ -26,6 +26,6 @@ def _read(settings: Settings, frame: pd.DataFrame | None) -> ProjectTable:
         return simulate().table  # the same whatever `seed` is
     if settings.data == "pharmaprojects":
         return load_pharmaprojects()
-    if settings.data == "ctgov-cancer":
-        return load_cancer_slice(settings)
+    if is_registry(settings.data):
+        return load_registry(settings)
     return read_table(Path(settings.data), settings)

@@ -10,7 +10,7 @@ from analysis.errors import InputError
 from analysis.settings import Settings, suggest
 
 PACKAGE = Path(__file__).parents[1]
-BUILT_IN_DATA = ("simulated", "pharmaprojects")
+BUILT_IN_DATA = ("simulated", "pharmaprojects", "ctgov-cancer")
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ EVERYDAY = {
     "hypertension": ("high blood pressure",),
     "nausea and vomiting": ("CINV", "emesis"),
 }
+_VAGUE = frozenset({"disease", "syndrome"})  # all that is left of a name such as "ADULT syndrome"
 _ABBREVIATION = re.compile(r"\b[a-z]{0,2}[A-Z][A-Z0-9]{1,6}\b")
 _CLAUSES = re.compile(r"[;()\[\]:]|\b(?:with|in|due to|caused by|after|from|associated|related|induced)\b", re.I)
 _DENIED = re.compile(r"\b(?:excluding|except|without|other than)\b[^;)]*", re.I)
@@ -73,7 +74,7 @@ class Diseases:
         uses = Counter(word for key in self._keys for word in key)
         self._by_rarest_word: dict[str, list[Key]] = defaultdict(list)
         for key, disease in self._keys.items():
-            if disease.name in studied or key in families:
+            if key - _VAGUE and (disease.name in studied or key in families):
                 self._by_rarest_word[min(sorted(key), key=uses.__getitem__)].append(key)
 
     def resolve(self, name: str) -> Disease | None:
@@ -117,7 +118,7 @@ class Diseases:
             if _ABBREVIATION.fullmatch(name):
                 if self._short.setdefault(name.upper(), disease) is disease and common and len(name) > 2:
                     self._common.add(name.upper())
-            elif len("".join(key := disease_key(name))) > 3:
+            elif len("".join((key := disease_key(name)) - _VAGUE)) > 3:
                 self._keys.setdefault(key, disease)
 
 

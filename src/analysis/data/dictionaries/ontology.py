@@ -46,7 +46,8 @@ SAME_INDICATION = {
     "cholangiocarcinoma": ("biliary tract cancer", "bile duct carcinoma", "gallbladder cancer"),
 }
 APART = ("pulmonary arterial hypertension", "pulmonary hypertension", "portal hypertension", "ocular hypertension",
-         "uveal melanoma", "nasopharyngeal neoplasm", "thyroid cancer", "type 1 diabetes mellitus")  # fmt: skip
+         "uveal melanoma", "nasopharyngeal neoplasm", "thyroid cancer", "pituitary tumor", "pterygium",
+         "type 1 diabetes mellitus")  # fmt: skip
 
 
 @dataclass

@@ -1,6 +1,16 @@
 """Projects derived from the trials in ClinicalTrials.gov: one for each drug and indication."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import pooch
+
 from analysis.cache import Cache
+from analysis.data import ctgov
+from analysis.data.ctgov import folder, store
 from analysis.data.ctgov.records import Studies
 from analysis.data.dictionaries import load_dictionaries
 from analysis.data.dictionaries.files import CREDIT
@@ -9,24 +19,57 @@ from analysis.data.registry.columns import COLUMNS, DESCRIBED
 from analysis.data.registry.derivation import derive
 from analysis.data.registry.trials import Trials
 from analysis.data.table import ProjectTable, Source
+from analysis.settings import Settings
+from analysis.settings.reading import ReadingSettings
 from analysis.settings.registry import RegistrySettings
 
-__all__ = ["Trials", "load_cancer_slice", "project_table"]
+__all__ = ["Trials", "is_registry", "load_registry", "project_table"]
 
+NAME = "ClinicalTrials.gov"
+SNAPSHOT_GAP = pd.Timedelta(days=330)
 HINDSIGHT = (
     "Earlier dates are rebuilt from today's records. Sponsors may since have edited a trial's title, design, "
     "conditions and their own name, ends count from the day they happened, and approval dates are estimates."
 )
 
 
-def load_cancer_slice(settings: RegistrySettings) -> ProjectTable:
+def is_registry(data: str) -> bool:
+    """Whether the `data` setting names the slice, an import's folder or a download."""
+    return data == cancer.NAME or ctgov.recognises(Path(data))
+
+
+def load_registry(settings: Settings) -> ProjectTable:
+    """The table for `settings.data`. An import's earlier snapshots become the table's."""
     rules = RegistrySettings(**{name: getattr(settings, name) for name in RegistrySettings.model_fields})
-    return Cache().fetch((cancer.NAME, rules), lambda: project_table(cancer.load_slice(), rules, cancer.NAME))
+    path = Path(settings.data)
+
+    def table(contents: object, read: Callable[[], Studies], name: str = NAME) -> ProjectTable:
+        return Cache().fetch(("registry", contents, rules), lambda: project_table(read(), rules, name))
+
+    if settings.data == cancer.NAME:
+        return table(cancer.RELEASE, cancer.load_slice, cancer.NAME)
+    if not (path.is_dir() and (saved := _spaced(folder.snapshots(path)))):
+        reading = [getattr(settings, name) for name in ReadingSettings.model_fields]
+        return table((_hashes(path), reading), partial(ctgov.read, path, settings))
+    *earlier, newest = (table(_hashes(snapshot), partial(store.load, snapshot)) for snapshot in saved)
+    return replace(newest, snapshots=tuple(earlier))
 
 
-def project_table(
-    studies: Studies, rules: RegistrySettings | None = None, name: str = "ClinicalTrials.gov"
-) -> ProjectTable:
+def _spaced(snapshots: list[Path]) -> list[Path]:
+    """The newest, and earlier ones that lie far enough apart to hold different cohorts."""
+    kept = snapshots[-1:]
+    for snapshot in reversed(snapshots):
+        if pd.Timestamp(kept[0].stem) - pd.Timestamp(snapshot.stem) >= SNAPSHOT_GAP:
+            kept.insert(0, snapshot)
+    return kept
+
+
+def _hashes(path: Path) -> list[tuple[str, str]]:
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return [(file.name, pooch.file_hash(file)) for file in files if file.is_file()]
+
+
+def project_table(studies: Studies, rules: RegistrySettings | None = None, name: str = NAME) -> ProjectTable:
     """The projects in these records."""
     trials = derive(studies, load_dictionaries(), rules or RegistrySettings())
     return ProjectTable(trials.rows(), _source(studies, name), studies.known_at, events=trials)

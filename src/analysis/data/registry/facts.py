@@ -24,7 +24,7 @@ _PHARMACOLOGY = (
 COPIES = r"biosimilar|bioequivalen|similarity|equivalence|\b(?:eu|us)[- ](?:approved|licensed|sourced)"
 # What a title says of the patients.
 _TITLE_FLAGS = {
-    "biomarker": r"muta(?:nt|ti|ted)|positive|express|amplif|fusion|rearrange|wild.?type|biomarker|deficien|altera|\w\+ ",
+    "biomarker": r"muta(?:nt|ti|ted)|positive|express|amplif|fusion|rearrange|wild.?type|deficien|altera|\w\+ ",
     "first_line": r"(?:first|1st|front).line|untreated|naive|naïve|newly diagnosed",
     "pretreated": r"refractory|relapsed|resistant|previously treated|pre-?treated|(?:second|third|2nd|3rd).line|failed",
 }

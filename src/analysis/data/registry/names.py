@@ -69,10 +69,11 @@ def names_in(text: str, drugs: Drugs) -> list[Name]:
     """The dictionary's drugs, codes and generic names in a text."""
     names = []
     for code in _CODE.findall(text):
-        if not (_NO_CODE.fullmatch(code) or drugs.find(code) or _REGIMEN.fullmatch(drug_key(code))):
-            if not any(drug_key(code) in "".join(words(text)[i:j]) for i, j, _ in drugs.spans(words(text))):
-                names.append(Name(CODE, drug_key(code), code))
-                text = text.replace(code, " ")
+        key, all_words = drug_key(code), words(text)
+        listed = any(key in "".join(all_words[start:end]) for start, end, _ in drugs.spans(all_words))
+        if not (listed or _NO_CODE.fullmatch(code) or drugs.find(code) or _REGIMEN.fullmatch(key)):
+            names.append(Name(CODE, key, code))
+            text = text.replace(code, " ")
     left: list[str] = words(text)
     for start, end, drug in list(drugs.spans(left)):
         if not _is_ordinary(left[start:end]):

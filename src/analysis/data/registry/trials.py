@@ -82,11 +82,12 @@ class Trials(Events):
             phase=tried["number"].map(dict(enumerate(schema.PHASES, start=1))),
             registered_phase=tried["registered_phase"].str.replace("PHASE", "").str.replace("_", "/"),
             status=tried["status"].str.lower().str.replace("_", " "),
-            patients=tried["enrolled"].fillna(tried["planned"]),
+            trial_id=tried["nct_id"],
+            enrolment=tried["enrolled"].fillna(tried["planned"]),
         )
-        shown = ["project_id", "nct_id", "link", "title", "company", "phase", "registered_phase", "own", "status"]
-        shown += ["start", "primary_completion", "end", "patients", "why_stopped"]
-        return tried[shown].sort_values(["project_id", "start", "nct_id"], ignore_index=True)
+        shown = ["project_id", "trial_id", "link", "title", "company", "phase", "registered_phase", "own", "status"]
+        shown += ["start", "primary_completion", "end", "enrolment", "why_stopped"]
+        return tried[shown].sort_values(["project_id", "start", "trial_id"], ignore_index=True)
 
     def molecule_of(self, name: str) -> str | None:
         """The molecule that goes by this name in the records, which know codes that no dictionary has."""
