@@ -46,12 +46,12 @@ def split(text: str, score: Score) -> tuple[list[list[str]], str]:
 
 def _fitted(row: list[str], number: int, width: int, mark: str) -> list[str]:
     """A row no wider than the header. A line of another width that names no phase or status is one note."""
-    if "\n" in "".join(row):
-        for cell in row:
-            if "\n" in cell and cell.count(mark) >= width - 1 and any(map(stage_and_status, cell.split(mark))):
-                raise InputError(f'a stray " in row {number} swallows the rows below it. Remove it, or close it.')
+    if "\n" in (whole := mark.join(row)):  # prose has few marks a line, but swallowed rows bring all of theirs
+        as_rows = whole.count(mark) >= (width - 1) * max(2, len(whole.split("\n")) / 2)
+        if as_rows and any(stage_and_status(part) for cell in row if "\n" in cell for part in cell.split(mark)):
+            raise InputError(f'a stray " in row {number} swallows the rows below it. Remove it, or close it.')
     if len(row) != width and any(row) and not any(map(stage_and_status, row)):
-        return [mark.join(row)]
+        return [whole]
     if any(row[width:]):
         raise InputError(f"row {number} has more cells than the header. A value that holds {mark!r} needs quotes.")
     return row[:width]
