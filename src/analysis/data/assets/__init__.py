@@ -9,7 +9,8 @@ import pandas as pd
 
 from analysis.data import schema
 from analysis.data.assets.listing import Listing
-from analysis.data.assets.matching import Matched, match
+from analysis.data.assets.matches import Matched
+from analysis.data.assets.matching import match
 from analysis.data.columns import Column, Role
 from analysis.data.decision_inputs import inputs_under
 from analysis.data.holdings import Holdings
@@ -40,9 +41,10 @@ def read_list(source: Path | pd.DataFrame, settings: Settings, like: ProjectTabl
         assets["project_id"] = _identifiers(typed, assets)
     sheet = listing.sheet(assets, _current_rows(assets, like), None, listing.typed)
     holdings = _holdings(sheet, like, settings)
-    drugs = typed["molecule"].fillna(assets["molecule"]).reset_index(drop=True)
-    holdings = replace(holdings, described=holdings.described.assign(molecule=drugs)) if drugs.any() else holdings
-    return sheet, _with_matches(holdings, sheet, matched)
+    # A page shows the list's own name for a drug, and its sponsor, even if the table has no such columns.
+    own = {"molecule": typed["molecule"].fillna(assets["molecule"]), "company": assets["company"]}
+    own = {name: names.reset_index(drop=True) for name, names in own.items() if names.notna().any()}
+    return sheet, _with_matches(replace(holdings, described=holdings.described.assign(**own)), sheet, matched)
 
 
 def _identifiers(typed: pd.DataFrame, assets: pd.DataFrame) -> pd.Series:
@@ -86,15 +88,20 @@ def _with_matches(holdings: Holdings, sheet: Sheet, matched: Matched) -> Holding
     matches = matched.matches[matched.matches["row"].isin(rows)]
     matches = matches.assign(position=rows.get_indexer(matches["row"]))
     matches.insert(0, "asset", matches.pop("row").map(sheet.listed["project_id"]))
-    remarks = [
-        *sheet.remarks,
-        *(f"rows {some(group.tolist())} are not scored: {why}." for why, group in sheet.left_out.groupby("reason").row),
+    unmatched = matched.unmatched[rows]
+    remarks = [*_passed_over(sheet), *sheet.remarks, *matched.failures()]
+    if unmatched.any():
+        remarks.append(f"The base rate and no rank go to: {some(sheet.listed.loc[unmatched, 'project_id'].tolist())}.")
+    at = tuple(np.flatnonzero(unmatched).tolist())
+    return replace(holdings, matches=matches.reset_index(drop=True), unmatched_at=at, remarks=tuple(remarks))
+
+
+def _passed_over(sheet: Sheet) -> list[str]:
+    unused = sheet.columns[sheet.columns["kind"].str.startswith("not used") & (sheet.columns["filled"] != 0)]
+    return [
         *(
-            f"{c.header!r} is {c.kind}."
-            for c in sheet.columns.itertuples()
-            if c.kind.startswith("not used") and c.filled
+            f"The rows {some(rows.tolist())} are not scored: {why}."
+            for why, rows in sheet.left_out.groupby("reason").row
         ),
-        *matched.remarks(),
+        *(f"{column.header!r} is {column.kind}." for column in unused.itertuples()),
     ]
-    unmatched = tuple(np.flatnonzero(matched.unmatched[rows]).tolist())
-    return replace(holdings, matches=matches.reset_index(drop=True), unmatched_at=unmatched, remarks=tuple(remarks))
