@@ -8,6 +8,7 @@ from analysis import BartClassifier
 from analysis.auc import auc
 from analysis.models.durations import Durations
 from analysis.models.ensemble import Blend
+from analysis.models.forests import BoostedTrees, RandomForest
 from analysis.models.learners import base_learners
 from analysis.models.probit import Probit, StepwiseProbit
 from analysis.models.svm import KernelSvm
@@ -15,7 +16,16 @@ from tests.recorded import STEP_COLUMNS, probit_problem
 
 
 @pytest.mark.parametrize(
-    "estimator", [BartClassifier(n_trees=10, n_burn=30, n_draws=30), Probit(), StepwiseProbit(), KernelSvm()], ids=repr
+    "estimator",
+    [
+        BartClassifier(n_trees=10, n_burn=30, n_draws=30),
+        Probit(),
+        StepwiseProbit(),
+        KernelSvm(),
+        RandomForest(),
+        BoostedTrees(),
+    ],
+    ids=repr,
 )
 def test_our_estimators_keep_scikit_learns_contract(estimator):
     results = check_estimator(estimator, on_skip=None)

@@ -34,7 +34,15 @@ def entry(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # numba names its cache file after the function and overlooks changes in the modules that the function calls.
     function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:12]
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    return _cached(numba.njit(nogil=True, **_OPTIONS)(function))
+
+
+def allocating(function: Callable[..., Any]) -> Any:
+    """The same for a function that makes arrays. All that it calls must be in its own module."""
+    return _cached(numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def _cached(compiled: Any) -> Any:
     try:
         compiled.enable_caching()
     except RuntimeError:  # neither the install nor the home can be written to

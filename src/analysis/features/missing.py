@@ -2,12 +2,12 @@
 
 from typing import Self
 
-import numba
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from analysis.bart.jit import allocating
 from analysis.data import schema
 from analysis.experiment import seed_for
 from analysis.features.draws import uniform
@@ -50,7 +50,7 @@ class NeighbourImputer(TransformerMixin, BaseEstimator):
         return pd.DataFrame(values, index=X.index, columns=X.columns) if isinstance(X, pd.DataFrame) else values
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@allocating
 def _neighbour_means(rows: NDArray, donors: NDArray, known: NDArray, values: NDArray, k: int) -> NDArray:
     """For each NaN of `rows` (n, p), the mean of `values` over the k nearest `donors`; those three are (p, donors)."""
     means = np.full(rows.shape, np.nan)
@@ -62,7 +62,7 @@ def _neighbour_means(rows: NDArray, donors: NDArray, known: NDArray, values: NDA
     return means
 
 
-@numba.njit(cache=True, error_model="numpy")
+@allocating
 def _distances(row: NDArray, donors: NDArray, known: NDArray) -> NDArray:
     """The mean squared difference to each donor, over the features that both have; NaN if they share none."""
     squares = np.zeros(donors.shape[1], np.float32)
@@ -80,7 +80,7 @@ def _distances(row: NDArray, donors: NDArray, known: NDArray) -> NDArray:
     return squares
 
 
-@numba.njit(cache=True, error_model="numpy")
+@allocating
 def _mean_of_nearest(distance: NDArray, known: NDArray, values: NDArray, k: int) -> float:
     nearest, held = np.full(k, np.inf, np.float32), np.zeros(k)
     farthest, found = 0, 0

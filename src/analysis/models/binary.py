@@ -11,6 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
     """Checks input as scikit-learn expects. A subclass supplies `_fit` and `_probability`."""
 
+    takes_blanks = False
+
     def _fit(self, X: NDArray, passed: NDArray) -> None:
         raise NotImplementedError
 
@@ -18,7 +20,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> "BinaryClassifier":
-        matrix, labels = validate_data(self, X, y, dtype=float)
+        matrix, labels = validate_data(self, X, y, dtype=float, ensure_all_finite=self._finite)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) != 2:
@@ -28,14 +30,21 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> NDArray:
         check_is_fitted(self)
-        probability = self._probability(validate_data(self, X, dtype=float, reset=False))
+        probability = self._probability(
+            validate_data(self, X, dtype=float, reset=False, ensure_all_finite=self._finite)
+        )
         return np.column_stack([1 - probability, probability])
 
     def predict(self, X: ArrayLike) -> NDArray:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
+    @property
+    def _finite(self) -> bool | str:
+        return "allow-nan" if self.takes_blanks else True
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = self.takes_blanks
         return tags

@@ -7,8 +7,6 @@ from typing import Any
 
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
-from sklearn.impute import SimpleImputer
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
@@ -19,6 +17,7 @@ from analysis.errors import InputError
 from analysis.features.scaling import make_scaler
 from analysis.models.baselines import HistoricalRate
 from analysis.models.ensemble import Blend
+from analysis.models.forests import BoostedTrees, RandomForest
 from analysis.models.probit import Probit, StepwiseProbit
 from analysis.models.svm import KernelSvm
 
@@ -64,13 +63,6 @@ def _counts(*values: int) -> dict[str, int]:
     return {str(value): value for value in values}
 
 
-def _boosted_trees() -> Pipeline:
-    tree = DecisionTreeClassifier(criterion="entropy", max_depth=8, min_samples_leaf=10, max_features=0.3)
-    # AdaBoost refuses NaN. A value below all others lets each tree give the blanks a branch of their own.
-    blanks = SimpleImputer(strategy="constant", fill_value=-1e30, keep_empty_features=True)
-    return Pipeline([("blanks", blanks), ("model", AdaBoostClassifier(tree, learning_rate=0.2))])
-
-
 def _network() -> MLPClassifier:
     # Weight decay in place of early stopping, which watches accuracy and so stops at once where one outcome dominates.
     return MLPClassifier(alpha=1.0, learning_rate_init=0.003, tol=2e-3, n_iter_no_change=3, max_iter=500)
@@ -92,15 +84,15 @@ def base_learners(bart_engine: str = "numba") -> dict[str, Learner]:
         bart(bart_engine),
         Learner(
             "RF",
-            RandomForestClassifier(150, min_samples_leaf=3, max_samples=0.6),
+            RandomForest(),
             handles_missing=True,
             tuning=Tuning("variables a split", "max_features", _counts(6, 3, 12)),
         ),
         Learner(
             "C5.0-style",
-            _boosted_trees(),
+            BoostedTrees(),
             handles_missing=True,
-            tuning=Tuning("iterations", "model__n_estimators", _counts(50, 25, 10, 100)),
+            tuning=Tuning("iterations", "n_estimators", _counts(50, 25, 10, 100)),
         ),
         Learner("SVM", _scaled(KernelSvm()), tuning=Tuning("kernel", "model__kernel", kernels)),
         Learner("PROBIT", _scaled(Probit())),

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 from analysis.settings.base import Group, listed
 
 Phase = Literal["I", "II", "III"]
-Learner = Literal["BART", "RF", "C5.0-style", "SVM", "PROBIT", "ANN", "DT", "ENSEMBLE"]
+ModelName = Literal["BART", "RF", "C5.0-style", "SVM", "PROBIT", "ANN", "DT", "ENSEMBLE"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def _choices(literal: Any, aliases: dict[str, str]) -> tuple[BeforeValidator, Af
 
 
 _PHASES = _choices(Phase, {"1": "I", "2": "II", "3": "III"})
-_LEARNERS = _choices(Learner, {"C5.0": "C5.0-style", "C50": "C5.0-style"})
+_LEARNERS = _choices(ModelName, {"C5.0": "C5.0-style", "C50": "C5.0-style"})
 
 
 class ValidationSettings(Group):
@@ -59,7 +59,7 @@ class ValidationSettings(Group):
     phases: Annotated[tuple[Phase, ...], *_PHASES, Field(min_length=1)] = get_args(Phase)
     """The phases to model."""
 
-    models: Annotated[tuple[Learner, ...], *_LEARNERS, Field(min_length=1)] = get_args(Learner)
+    models: Annotated[tuple[ModelName, ...], *_LEARNERS, Field(min_length=1)] = get_args(ModelName)
     """The learners to compare. HIST and DISCR always run, and so does BART in the chapters about it."""
 
     validation_share: float = Field(default=0.3, ge=0.05, le=0.7)
