@@ -23,8 +23,8 @@ class RegistrySettings(Group):
     skipped_phases: Literal["left out", "passed"] = "left out"
     """Registry: whether an earlier phase in which a project has no trial counts as passed."""
 
-    established_years: int = Field(default=8, ge=0, le=100)
-    """Registry: a drug that has been on the market for longer than this starts no new project."""
+    established_years: int = Field(default=12, ge=0, le=100)
+    """Registry: a drug that has been on the market for longer than this enters no new phase."""
 
     corrections: Path | None = None
     """Registry: a file of corrections to names, outcomes and approvals; else `corrections.csv` in the data's folder."""

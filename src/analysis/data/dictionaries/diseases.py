@@ -131,6 +131,8 @@ def narrowest(diseases: Iterable[Disease]) -> list[Disease]:
 
 def _name(family: Family) -> str:
     name = family.names[0]
+    if all(term.startswith("HP_") for term in family.terms) and name[1:].islower():  # that ontology writes a capital
+        name = name.lower()
     plainest = name in SAME_INDICATION or len(family.names) < 2
     return name if plainest else re.sub(r"\b(neoplasm|carcinoma)$", "cancer", name)
 

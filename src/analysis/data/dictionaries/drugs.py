@@ -1,16 +1,20 @@
 """From codes, salts and brands to one drug."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
 
 import pandas as pd
+from rapidfuzz.distance import Levenshtein
 
 from analysis.data.dictionaries.diseases import Diseases
 from analysis.data.dictionaries.files import LAST_DATED_YEAR, Published
 from analysis.data.dictionaries.spelling import drug_key, nearest, vocabulary, words
 
 LONGEST_NAME = 6  # in words
+MIN_MISSPELT = 10  # letters; shorter names are too like each other
 LONG_AGO = 1950  # the year that stands for an approval so old that it has no date
 SALTS = vocabulary(
     """acetate besylate calcium citrate decanoate dihydrochloride dimaleate disodium ditosylate fumarate hydrobromide
@@ -22,7 +26,11 @@ MISSING_YEARS = {
     "axicabtagene ciloleucel": 2017, "bimekizumab": 2021, "bulevirtide": 2020, "catumaxomab": 2009,
     "darvadstrocel": 2018, "filgotinib": 2020, "mifamurtide": 2009, "tisagenlecleucel": 2017, "trametinib": 2013,
 }  # fmt: skip
-MISSING_NAMES = {"kadcyla": "trastuzumab emtansine", "tdm1": "trastuzumab emtansine"}
+MISSING_NAMES = {
+    "kadcyla": "trastuzumab emtansine", "tdm1": "trastuzumab emtansine", "cddp": "cisplatin", "s1": "tegafur",
+    "ts1": "tegafur", "uft": "tegafur", "gimeracil": "tegafur", "oteracil": "tegafur", "gcsf": "filgrastim",
+    "rhgcsf": "filgrastim", "gmcsf": "sargramostim", "tas102": "tipiracil", "naliri": "irinotecan sucrosofate",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Drug:
     Attributes:
         first_approved: The year of its first approval for anything, if it has one.
         approved_for: The indications in which ChEMBL lists it as approved. These have no dates.
+        approved_on: The day of approval in those of them for which it is known.
         targets: What it acts on, by ChEMBL's name.
         genes: The Ensembl identifiers of those targets.
     """
@@ -42,6 +51,7 @@ class Drug:
     approved_for: frozenset[str] = frozenset()
     targets: tuple[str, ...] = ()
     genes: tuple[str, ...] = ()
+    approved_on: tuple[tuple[str, pd.Timestamp], ...] = ()
 
 
 class Drugs:
@@ -50,7 +60,9 @@ class Drugs:
     def __init__(self, published: Published, diseases: Diseases) -> None:
         approved, targets = _approvals(published.indications, diseases), _targets(published.mechanisms)
         forms = _forms(published.molecules)
+        added = dict(list(published.approvals.groupby("drug")))
         made = [(_drug(group, approved, targets), group) for group in forms]
+        made = [(_amended(drug, added[drug.name], diseases) if drug.name in added else drug, g) for drug, g in made]
         # The brand of a combination goes to its newest ingredient.
         made.sort(key=lambda pair: (-(pair[0].first_approved or 0), pair[0].name))
         self.by_name = {drug.name: drug for drug, _ in made}
@@ -61,9 +73,31 @@ class Drugs:
                     for key in map(drug_key, [form.name] if kind == "name" else getattr(form, kind)):
                         if not key.isdigit() and len(key) > (4 if key.isalpha() else 2):
                             self._keys.setdefault(key, drug)
-        self._spellings = defaultdict(list)
+        self._spellings: dict[str, list[str]] = defaultdict(list)
         for key, drug in self._keys.items():
             self._spellings[drug.name].append(key)
+        self._by_beginning = defaultdict(list)
+        for name in self.by_name:
+            self._by_beginning[name[:3]].append(name)
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """A dictionary in which each of these keys, and every name of a drug that one is the name of, means another."""
+        if not names:
+            return self
+        other = copy(self)
+        other._keys, other._spellings = dict(self._keys), dict(self._spellings)
+        for key, name in names.items():
+            whole = key in self._keys and key == drug_key(self._keys[key].name)
+            keys = [key, drug_key(name), *(self.spellings(self._keys[key].name) if whole else ())]
+            other._keys |= dict.fromkeys(keys, self.by_name.get(name, Drug(name)))
+            other._spellings[name] = [*other.spellings(name), *keys]
+        return other
+
+    def misspelt(self, word: str) -> Drug | None:
+        """The one drug whose long name is a slip of one letter away from `word`."""
+        names = self._by_beginning.get(word[:3], ()) if len(word) >= MIN_MISSPELT else ()
+        near = [name for name in names if Levenshtein.distance(word, name, score_cutoff=1) <= 1]
+        return self.by_name[near[0]] if len(near) == 1 else None
 
     def spellings(self, name: str) -> list[str]:
         """The `drug_key` of each name of the drug that is called `name`."""
@@ -124,6 +158,18 @@ def _drug(forms: list, approved: dict[str, set[str]], targets: dict[str, set[str
         frozenset(union(approved)),
         tuple(sorted(union(targets))),
         tuple(sorted({gene for form in forms if form.linkedTargets for gene in form.linkedTargets["rows"]})),
+    )
+
+
+def _amended(drug: Drug, approvals: pd.DataFrame, diseases: Diseases) -> Drug:
+    names = [disease.name for name in approvals["indication"] for disease in diseases.find(name)]
+    days = (pd.to_datetime(approvals["month"], format="%Y-%m") + pd.offsets.MonthEnd(0)).set_axis(names)
+    dated = days.dropna()
+    return replace(
+        drug,
+        first_approved=min(filter(None, [drug.first_approved, *dated.dt.year]), default=None),
+        approved_for=drug.approved_for.difference(names).union(dated.index),
+        approved_on=tuple(dated.items()),
     )
 
 

@@ -10,6 +10,8 @@ from analysis.data.downloads import Release, fetch
 CREDIT = "Names from Open Targets 23.06 (CC0); approvals and mechanisms from ChEMBL (CC BY-SA 3.0)."
 # The last year in which this release of Open Targets dates a first approval.
 LAST_DATED_YEAR = 2022
+# The newest drugs that ChEMBL's list has as approved are of December 2024.
+APPROVALS_UNTIL = pd.Timestamp("2024-12-31")
 
 _PARTS = files(__package__).joinpath("open_targets.sha256").read_text(encoding="utf-8")
 RELEASES = (
@@ -32,12 +34,13 @@ RELEASES = (
 
 
 class Published(NamedTuple):
-    """The four tables, as their authors laid them out."""
+    """The four tables as their authors laid them out, and ours of the approvals that they lack."""
 
     molecules: pd.DataFrame
     diseases: pd.DataFrame
     indications: pd.DataFrame
     mechanisms: pd.DataFrame
+    approvals: pd.DataFrame
 
 
 def read_published() -> Published:
@@ -48,4 +51,5 @@ def read_published() -> Published:
         for folder in ("molecule", "diseases")
     )
     indications, mechanisms = (pd.read_csv(paths[f"chembl_{name}.csv"]) for name in ("indications", "mechanisms"))
-    return Published(molecules, diseases, indications, mechanisms)
+    with files(__package__).joinpath("approvals.csv").open("rb") as ours:
+        return Published(molecules, diseases, indications, mechanisms, pd.read_csv(ours, comment="#"))

@@ -20,7 +20,7 @@ MIN_DRUGS = 60  # a disease takes in its subtypes if so many drugs are listed fo
 MIN_SHARE = 0.62  # and they are this share of its family's,
 MAX_SUBTYPE_SHARE = 0.5  # unless the subtype has this many in proportion
 CANCER = "cancer or benign tumor"
-NOT_DISEASES = {"measurement", "biological process", "animal disease"}
+NOT_DISEASES = {"measurement", "biological process", "animal disease", "medical procedure"}
 
 # Where development draws a line that the ontology does not, or the reverse.
 SAME_INDICATION = {
@@ -33,6 +33,9 @@ SAME_INDICATION = {
     ),
     "hepatocellular carcinoma": ("liver cancer",),
     "non-small cell lung cancer": ("squamous cell lung carcinoma",),
+    "small cell lung cancer": (),
+    "nasopharyngeal cancer": (),
+    "lung cancer": ("bronchogenic carcinoma",),
     "cervical cancer": ("uterine cervix neoplasm",),
     "endometrial cancer": ("uterine cancer", "uterine corpus cancer"),
     "esophageal cancer": ("esophageal squamous cell carcinoma",),

@@ -9,7 +9,7 @@ from analysis.data.dictionaries.spelling import vocabulary, words
 _PRIOR = re.compile(r"\(prior sponsor,? ([^)]+)\)", re.I)
 _OWNER = re.compile(r"\(.*|,? (?:now |is |an? (?=.*(?:subsidiary|company|affiliate|division))).*", re.I)
 _LEGAL = vocabulary(
-    """a ab ag and aps as bv b co company corp corporation gmbh inc incorporated k kg kk l limited llc lp ltd nv n
+    """a ab asa ag and aps as bv b co company corp corporation gmbh inc incorporated k kg kk l limited llc lp ltd nv n
     oy p plc pte pty pvt s sa sas se spa srl v c"""
 )
 _TRADE = vocabulary(

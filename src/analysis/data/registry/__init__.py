@@ -1,5 +1,6 @@
 """Projects derived from the trials in ClinicalTrials.gov: one for each drug and indication."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -12,13 +13,15 @@ from analysis.cache import Cache
 from analysis.data import ctgov
 from analysis.data.ctgov import folder, store
 from analysis.data.ctgov.records import Studies
-from analysis.data.dictionaries import load_dictionaries
+from analysis.data.dictionaries import Dictionaries, load_dictionaries
 from analysis.data.dictionaries.files import CREDIT
 from analysis.data.registry import slice as cancer
 from analysis.data.registry.columns import COLUMNS, DESCRIBED
-from analysis.data.registry.derivation import derive
+from analysis.data.registry.corrections import FILE_NAME, Corrections, read_corrections
+from analysis.data.registry.resolved import Resolved
 from analysis.data.registry.trials import Trials
 from analysis.data.table import ProjectTable, Source
+from analysis.errors import InputError, InputWarning
 from analysis.settings import Settings
 from analysis.settings.reading import ReadingSettings
 from analysis.settings.registry import RegistrySettings
@@ -42,17 +45,26 @@ def load_registry(settings: Settings) -> ProjectTable:
     """The table for `settings.data`. An import's earlier snapshots become the table's."""
     rules = RegistrySettings(**{name: getattr(settings, name) for name in RegistrySettings.model_fields})
     path = Path(settings.data)
+    file = settings.corrections or next(path.glob(FILE_NAME, case_sensitive=False), None)
+    corrections = read_corrections(file, settings) if file else Corrections()
 
     def table(contents: object, read: Callable[[], Studies], name: str = NAME) -> ProjectTable:
-        return Cache().fetch(("registry", contents, rules), lambda: project_table(read(), rules, name))
+        key = "registry", contents, rules, corrections.rows.to_csv()
+        return Cache().fetch(key, lambda: project_table(read(), rules, corrections, name=name))
 
     if settings.data == cancer.NAME:
-        return table(cancer.RELEASE, cancer.load_slice, cancer.NAME)
-    if not (path.is_dir() and (saved := _spaced(folder.snapshots(path)))):
+        newest = table(cancer.RELEASE, cancer.load_slice, cancer.NAME)
+    elif saved := _spaced(folder.snapshots(path)):
+        *earlier, newest = (table(_hashes(snapshot), partial(store.load, snapshot)) for snapshot in saved)
+        newest = replace(newest, snapshots=tuple(old for old in earlier if old.n_projects))
+    else:
         reading = [getattr(settings, name) for name in ReadingSettings.model_fields]
-        return table((_hashes(path), reading), partial(ctgov.read, path, settings))
-    *earlier, newest = (table(_hashes(snapshot), partial(store.load, snapshot)) for snapshot in saved)
-    return replace(newest, snapshots=tuple(earlier))
+        newest = table((_hashes(path), reading), partial(ctgov.read, path, settings))
+    if not newest.n_projects:
+        raise InputError(f"No study in {path} is a company's phase I to III trial of a new drug, so it has no project.")
+    for remark in newest.source.remarks:
+        warnings.warn(remark, InputWarning, stacklevel=1)
+    return newest
 
 
 def _spaced(snapshots: list[Path]) -> list[Path]:
@@ -65,14 +77,25 @@ def _spaced(snapshots: list[Path]) -> list[Path]:
 
 
 def _hashes(path: Path) -> list[tuple[str, str]]:
+    if not path.exists():
+        raise InputError(f"Cannot read {path}: there is no such file or folder.")
     files = sorted(path.iterdir()) if path.is_dir() else [path]
     return [(file.name, pooch.file_hash(file)) for file in files if file.is_file()]
 
 
-def project_table(studies: Studies, rules: RegistrySettings | None = None, name: str = NAME) -> ProjectTable:
+def project_table(
+    studies: Studies,
+    rules: RegistrySettings | None = None,
+    corrections: Corrections | None = None,
+    dictionaries: Dictionaries | None = None,
+    name: str = NAME,
+) -> ProjectTable:
     """The projects in these records."""
-    trials = derive(studies, load_dictionaries(), rules or RegistrySettings())
-    return ProjectTable(trials.rows(), _source(studies, name), studies.known_at, events=trials)
+    resolved = Resolved.of(studies, dictionaries or load_dictionaries(), corrections or Corrections())
+    trials = Trials.of(resolved, rules or RegistrySettings())
+    unused = [*corrections.unknown_drugs(resolved.names), *trials.unused_corrections()] if corrections else []
+    source = replace(_source(studies, name), remarks=tuple(f"A correction is not used, in {why}" for why in unused))
+    return ProjectTable(trials.rows(), source, studies.known_at, events=trials)
 
 
 def _source(studies: Studies, name: str) -> Source:

@@ -29,9 +29,10 @@ def attempts(entries: pd.DataFrame, molecules: pd.DataFrame, rules: RegistrySett
     # A phase III trial always has a disease in view. If the record does not say which, it cannot be judged.
     own = own[~own["broad"] | ((own["number"] < 3) & (rules.all_comers == "own project"))]
 
-    projects = own.drop_duplicates("project_id")
-    on_sale = projects["known"].dt.year - projects["molecule"].map(molecules["first_approved"])
-    projects = projects.loc[~(on_sale > rules.established_years), ["project_id", "molecule", "indication", "broad"]]
+    # What is tried with a drug long after its launch extends or copies a product.
+    on_sale = own["known"].dt.year - own["molecule"].map(molecules["first_approved"])
+    own = own.assign(established=on_sale > rules.established_years)
+    projects = own.loc[~own["established"], ["project_id", "molecule", "indication", "broad"]].drop_duplicates()
     pairs = projects.merge(
         own.drop_duplicates("project_id")[["molecule", "indication"]], on="molecule", suffixes=("", "_of")
     )
@@ -42,11 +43,11 @@ def attempts(entries: pd.DataFrame, molecules: pd.DataFrame, rules: RegistrySett
             *(pairs[name].tolist() for name in ("indication", "indication_of", "broad")), strict=True
         )
     ]
-    trials = own[["nct_id", "molecule", "indication", "number", "known"]].rename(
+    trials = own[["nct_id", "molecule", "indication", "number", "known", "established"]].rename(
         columns={"indication": "indication_of"}
     )
     linked = trials.merge(pairs[pd.array(related, dtype=bool)])
-    linked = linked.assign(own=linked["indication"] == linked.pop("indication_of"))
+    linked = linked.assign(own=(linked["indication"] == linked.pop("indication_of")) & ~linked.pop("established"))
     linked = linked.sort_values(["known", "nct_id", "own", "project_id"], ascending=[True, True, False, True])
     return linked.drop_duplicates(["project_id", "nct_id"], ignore_index=True)
 

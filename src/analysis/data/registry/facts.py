@@ -21,7 +21,7 @@ _PHARMACOLOGY = (
     r"drug.drug|drug interaction|(?:hepatic|renal) (?:impair|function|insuff|dysf)|mass balance|\[?14c\b|\bqtc?\b"
     r"|relative bioavail|absolute bioavail|effects? of .{1,60} on the pharmacokinetics"
 )
-COPIES = r"biosimilar|bioequivalen|similarity|equivalence|\b(?:eu|us)[- ](?:approved|licensed|sourced)"
+SIMILAR = r"bio-?similar|\bsimilarity|\b(?:eu|us)[- ](?:approved|licensed|sourced)"
 # What a title says of the patients.
 _TITLE_FLAGS = {
     "biomarker": r"muta(?:nt|ti|ted)|positive|express|amplif|fusion|rearrange|wild.?type|deficien|altera|\w\+ ",
@@ -55,6 +55,7 @@ def trial_facts(studies: Studies) -> pd.DataFrame:
         primary_completion=trials["primary_completion"].fillna(trials["completion"]).fillna(end),
         enrolled=trials["enrollment"].where((trials["enrollment_type"] != "ESTIMATED") & end.notna()),
         planned=trials["enrollment"].where((trials["enrollment_type"] != "ACTUAL") & end.isna()),
+        supportive=trials["purpose"] == "SUPPORTIVE_CARE",
         setback=_is_setback(trials),
         significant=_significant(studies.results),
         **_design(trials, studies.arms),
@@ -116,7 +117,7 @@ def _why_left_out(facts: pd.DataFrame, purpose: pd.Series, titles: pd.Series) ->
         "not led by a company": ~facts["industry"],
         "not a therapy": purpose.isin(_NO_THERAPY),
         "an extension or an access programme": facts["title"].fillna("").str.contains(_AFTERCARE, case=False),
-        "a generic or a biosimilar": titles.str.contains(COPIES, case=False),
+        "a generic or a biosimilar": titles.str.contains(f"{SIMILAR}|equivalen", case=False),
         "a side study of pharmacology": (facts["latest"] == 1) & titles.str.contains(_PHARMACOLOGY, case=False),
     }
     return np.select(list(reasons.values()), list(reasons), "")

@@ -16,6 +16,12 @@ NO_DISEASE = Disease("no stated disease", broad=True)
 BASKET = 4  # a phase I trial that lists so many diseases takes all comers
 
 _PATIENTS = re.compile(r"\bin (?:[\w-]+ ){0,4}?(?:patients|subjects|participants|adults|women|men|children)\b", re.I)
+# What is given to patients with cancer without treating it.
+_COMPLICATIONS = re.compile(
+    r"neutropenia|ana?emia\b|thrombocytopenia|mucositis|nausea|cachexia|\bpain\b|diarrho?ea|xerostomia|neuropathy"
+    r"|hot fl[au]shes|constipation|thromboembolism|bone loss|osteoporosis|hypercalcemia|hyperuricemia|ascites|fatigue",
+    re.I,
+)
 _HEALTHY = re.compile(r"\bhealthy\b|\bvolunteers?\b", re.I)
 _ANY_TUMOUR = re.compile(
     r"solid (?:\w+ )?(?:tumou?r|malignan|cancer|neoplas)|advanced (?:malignan|cancers|tumou?rs)", re.I
@@ -41,11 +47,16 @@ def indications(
     for trial, name in zip(listed["nct_id"].tolist(), listed["name"].tolist(), strict=True):
         conditions[trial].append(name)
     rows = []
-    for trial, title, official in trials[["title", "official_title"]].fillna("").itertuples():
+    for trial, title, official, supportive in trials[["title", "official_title", "supportive"]].fillna("").itertuples():
         stated = [disease for name in conditions[trial] for disease in find(name)]
         titled = [*find(title, True), *find(official, True)]
         aim = [disease for text in (title, official) for disease in find(_PATIENTS.split(text)[0], True)]
         treated = _treated(stated, titled, aim)
+        if any(CANCER in disease.areas for disease in stated):
+            relieved = [disease for word in _COMPLICATIONS.findall(f"{title} {official}")[:1] for disease in find(word)]
+            treated = relieved or [disease for disease in treated if not (supportive and CANCER in disease.areas)]
+            if supportive and not treated:
+                continue
         text = " ".join([title, official, *conditions[trial]])
         umbrella = ANY_CANCER if any(CANCER in disease.areas for disease in treated or stated + titled) else NO_DISEASE
         any_tumour = umbrella is ANY_CANCER and _ANY_TUMOUR.search(text)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from analysis.data.ctgov.records import Studies
 from analysis.data.dictionaries.drugs import Drugs
 from analysis.data.dictionaries.spelling import drug_key
+from analysis.data.registry.facts import SIMILAR
 from analysis.data.registry.names import CODE, LISTED, OTHER, Name, named_drugs, names_in
 
 MEDICINES = ("DRUG", "BIOLOGICAL", "GENETIC", "COMBINATION_PRODUCT")
@@ -24,9 +25,11 @@ def molecules_given(
 
     The rows say whether the molecule is in an `experimental` arm, in a `control` arm, and where the title names it.
     """
+    drugs = drugs.renamed(renamed)
     read = cache(lambda text: named_drugs(text, drugs))
     given = studies.interventions[studies.interventions["nct_id"].isin(trials.index)].dropna(subset="name")
     given = given[given["type"].isin([*MEDICINES, "RADIATION", "OTHER"])]
+    given = pd.concat([given, _only_in_titles(given, trials, read)], ignore_index=True)
     given = given.assign(names=[read(text) for text in given["name"]]).explode("names").dropna(subset="names")
     given = given.assign(kind=[names[0].kind for names in given["names"]]).astype({"kind": int})
     given = given[
@@ -39,13 +42,26 @@ def molecules_given(
     same = [*given["names"], *([*names, *other[0]] for names, other in pairs if len(other) == 1)]
     own = trials[trials["industry"]]
     molecules = _merged(given["names"], [*same, *_glosses(pd.concat([own["title"], own["official_title"]]), drugs)])
-    molecules = {key: renamed.get(key, renamed.get(drug_key(name), name)) for key, name in molecules.items()}
+    spelt = " ".join(map(drug_key, given["name"].unique())) if renamed else ""
+    molecules |= {key: name for key, name in renamed.items() if key in spelt}
 
     given = given.assign(molecule=[molecules[names[0].key] for names in given["names"]])
     given = given.merge(_arms(studies), how="left").assign(biological=lambda rows: rows["type"].isin(MEDICINES[1:3]))
     flags = given[["experimental", "control", "biological"]].eq(True).assign(vague=given["kind"] == OTHER)
+    flags["copy"] = given["description"].str.contains(SIMILAR, case=False)
     uses = flags.groupby([given["nct_id"], given["molecule"]]).max().reset_index()
     return uses.assign(place=_places(uses, own, molecules, drugs)), molecules
+
+
+def _only_in_titles(given: pd.DataFrame, trials: pd.DataFrame, read: Callable[[str], list[list[Name]]]) -> pd.DataFrame:
+    """Where the interventions say no more than "kinase inhibitor" or "arm A", the title's first drug is one of them."""
+    medicines = given[given["type"].isin(MEDICINES)]
+    sure = [any(names[0].kind != OTHER for names in read(text)) for text in medicines["name"]]
+    unnamed = medicines[~medicines["nct_id"].isin(medicines["nct_id"][pd.array(sure, dtype=bool)])]
+    unnamed = unnamed.drop_duplicates("nct_id").join(trials.loc[trials["industry"], "title"], on="nct_id", how="inner")
+    found = (read(re.sub(r"\(.*?\)", "", title)) for title in unnamed.pop("title").fillna(""))
+    first = [next((names[0].text for names in drugs if names[0].kind != OTHER), None) for drugs in found]
+    return unnamed.assign(name=pd.array(first, dtype="str"), intervention=-1).dropna(subset="name")
 
 
 def _glosses(titles: pd.Series, drugs: Drugs) -> Iterable[list[Name]]:

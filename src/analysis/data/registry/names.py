@@ -28,18 +28,22 @@ _STEM = re.compile(
 _REGIMEN = re.compile(r"m?(?:fol[fo]\w+|xel(?:ox|iri)|cape?ox|r?chop|gemox|sox|flot|f?[aet]c|tac|dcf|tpf)\d?")
 # Words that name no particular drug.
 _ORDINARY = SALTS | vocabulary(
-    """a active adjuvant administration agent agents alone an analog androgen antagonist anti antibody aromatase arm as
-    at autologous allogeneic based best bid biological blocker cancer capsule capsules care cell cells chemo
-    chemoradiation chemoradiotherapy chemotherapeutic chemotherapy choice cohort combination combinations combined combo
-    comparator concurrent control cream cycle daily day days deprivation device dosage dose doses dosing doublet drug
-    drugs endocrine escalation expansion experimental extended fixed for formulation gel group high hormonal hormone
-    immunotherapy in induction infusion inhibitor inhibitors injectable injection intervention intramuscular
-    intratumoral intravenous investigational investigator iv level lhrh gnrh agonist liposomal low maintenance
-    medication mg middle monoclonal monotherapy neoadjuvant observation of ointment once only oral other part patch
-    phase physician platinum product qd radiation radiotherapy recombinant regimen regimens release rescue sc schedule
-    single soc solution standard study subcutaneous supportive surgery suspension tablet tablets taxane taxanes test
-    reference the therapies therapy to topical treatment treatments twice usual vaccine week weekly weeks i ii iii b c d
-    adt bsc tace pd l1 pdl1 checkpoint immune steroid steroids corticosteroid corticosteroids sbrt no"""
+    """a activated active adjuvant administration adt agent agents agonist allogeneic alone an analog androgen
+    antagonist anti antibody arm aromatase as at autologous b bacillus based bcg best bid biological blocker blood
+    bsc c calmette cancer capsule capsules car care cart cell cells checkpoint chemo chemoradiation
+    chemoradiotherapy chemotherapeutic chemotherapy choice cik cmf cohort combination combinations combined combo
+    comparator concurrent control corticosteroid corticosteroids cream cycle cytokine d daily day days dc dendritic
+    deprivation device dosage dose doses dosing doublet drug drugs endocrine escalation expansion experimental
+    extended fibrin first fixed for formulation gel gland gnrh group guerin high hormonal hormone human
+    hyaluronidase i ii iii immune immunotherapy in induced induction infiltrating infusion inhibitor inhibitors
+    injectable injection interferon interleukin intervention intramuscular intratumoral intravenous investigational
+    investigator iv killer l1 level lhrh line liposomal low lymphocyte lymphocytes maintenance maltose medication mg
+    middle monoclonal monotherapy natural neoadjuvant nk no observation of ointment once only oral other part patch
+    pd pdl1 pegylated peptide peptides phase physician pill platinum precision product prostate qd radiation
+    radiotherapy recombinant red reference regimen regimens release rescue sbrt sc schedule second single soc
+    solution standard steroid steroids study subcutaneous sugar supportive surgery suspension syrup t tablet tablets
+    tace taxane taxanes test the therapies therapy to topical treatment treatments tumor tumour twice uracil usual
+    vaccine vitamin water week weekly weeks yttrium"""
 )
 
 
@@ -54,7 +58,7 @@ class Name(NamedTuple):
 def named_drugs(text: str, drugs: Drugs) -> list[list[Name]]:
     """For each drug in an intervention's name, the names that it goes by there: `MK-3475 (Keytruda)` is one drug."""
     found: list[list[Name]] = []
-    for part in _JOINED.split(_DOSE.sub(" ", plain(text.replace("®", " ")))):
+    for part in _JOINED.split(_DOSE.sub(" ", plain(re.sub(r"®(?!\d)", " ", text)))):
         if not _DUMMY.search(part):
             pieces = [names for piece in re.split(r"[()\[\]]", part) if (names := names_in(piece, drugs))]
             listed = {name for names in pieces for name in names if name.kind == LISTED}
@@ -79,7 +83,11 @@ def names_in(text: str, drugs: Drugs) -> list[Name]:
         if not _is_ordinary(left[start:end]):
             names.append(Name(LISTED, drug_key(drug.name), drug.name))
         left[start:end] = [""] * (end - start)
-    names += [Name(GENERIC, word, word) for word in left if _STEM.fullmatch(word)]
+    for word in left:
+        if drug := drugs.misspelt(word):
+            names.append(Name(LISTED, drug_key(drug.name), drug.name))
+        elif _STEM.fullmatch(word):
+            names.append(Name(GENERIC, word, word))
     return list(dict.fromkeys(names))
 
 

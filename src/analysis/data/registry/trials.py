@@ -1,21 +1,28 @@
 """`Trials`: the registry as dated events, from which the projects of any day are derived."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from analysis.data import schema
 from analysis.data.dictionaries import drug_key
 from analysis.data.events import KEY, Events, fingerprint_of
+from analysis.data.registry.approvals import approvals
+from analysis.data.registry.attempts import attempts
+from analysis.data.registry.corrections import LEFT_OUT, corrected_approvals
 from analysis.data.registry.features import Past, features
 from analysis.data.registry.outcomes import APPROVED, outcomes
+from analysis.data.registry.resolved import Resolved
+from analysis.settings import suggest
 from analysis.settings.registry import RegistrySettings
 
 LINK = "https://clinicaltrials.gov/study/"
+IN_A_PROJECT, NO_TRIAL = "in a project", "not in phase I to III, withdrawn or not yet begun"
+UNUSED = ("no drug of the sponsor's is under test", "after approval, long after launch, or with no disease")
 RUNNING = "RUNNING"  # the status on an earlier day of a trial that had not ended: the records say no more
 
 
@@ -25,15 +32,27 @@ class Trials(Events):
 
     dates_every_value: ClassVar[bool] = True
 
-    _facts: pd.DataFrame  # by NCT number
-    _uses: pd.DataFrame  # one row a trial and molecule
-    _attempts: pd.DataFrame  # one row a trial and project
-    _approved: pd.Series  # by project
-    _molecules: pd.DataFrame  # what the dictionaries say of each
-    _areas: Mapping[str, str | None]
-    _names: Mapping[str, str]
+    _resolved: Resolved  # of any day; the frames below hold only what was known on `day`
+    _facts: pd.DataFrame
+    _uses: pd.DataFrame
+    _attempts: pd.DataFrame
+    _approved: pd.Series
+    _verdicts: pd.DataFrame
     rules: RegistrySettings
     day: pd.Timestamp
+
+    @classmethod
+    def of(cls, resolved: Resolved, rules: RegistrySettings) -> Self:
+        verdicts, day = resolved.verdicts, resolved.day
+        tried = attempts(resolved.entries, resolved.molecules, rules)
+        tried = tried[~tried["project_id"].isin(verdicts.loc[verdicts["outcome"] == LEFT_OUT, "project_id"])]
+        approved = corrected_approvals(approvals(tried, resolved.facts, resolved.listed), verdicts)
+        known = approved[approved <= day], verdicts[verdicts["date"] <= day]
+        return cls(resolved, resolved.facts, resolved.uses, tried, *known, rules, day)
+
+    def under(self, **rules: object) -> Self:
+        """The same trials under other rules, given as settings."""
+        return self.of(self._resolved, RegistrySettings.model_validate(dict(self.rules) | rules)).until(self.day)
 
     def until(self, date: pd.Timestamp) -> Self:
         if date >= self.day:
@@ -55,18 +74,19 @@ class Trials(Events):
             _uses=self._uses[self._uses["known"] <= date],
             _attempts=self._attempts[self._attempts["known"] <= date],
             _approved=self._approved[self._approved <= date],
+            _verdicts=self._verdicts[self._verdicts["date"] <= date],
             day=date,
         )
 
     def rows(self) -> pd.DataFrame:
         decided = self._outcomes
         uses = self._with_facts(self._uses)
-        described = features(Past(self._tried, uses, self._facts, decided, self._molecules), self.day)
+        described = features(Past(self._tried, uses, self._facts, decided, self._resolved.molecules), self.day)
         approved = (decided["rule"] == APPROVED) & (decided["phase"] == "III")
         rows = decided[["project_id", "molecule", "phase", "status", "phase_start", "outcome_date", "indication"]]
         return rows.assign(
             **{schema.REVIEW: decided["status"].where(approved)},
-            therapeutic_area=decided["indication"].map(self._areas).astype("str"),
+            therapeutic_area=decided["indication"].map(self._resolved.areas).astype("str"),
         ).join(described)
 
     def outcomes(self) -> pd.DataFrame:
@@ -91,12 +111,31 @@ class Trials(Events):
 
     def molecule_of(self, name: str) -> str | None:
         """The molecule that goes by this name in the records, which know codes that no dictionary has."""
-        return self._names.get(drug_key(name))
+        return self._resolved.names.get(drug_key(name))
+
+    def funnel(self) -> pd.Series:
+        """What became of the studies: how many are in a project, and how many were left out for each reason."""
+        facts = self._resolved.facts
+        tested = facts.index.isin(self._resolved.uses.loc[self._resolved.uses["tested"], "nct_id"])
+        used = facts.index.isin(self.trials()["trial_id"])
+        fates = np.select([facts["left_out"] != "", ~tested, ~used], [facts["left_out"], *UNUSED], IN_A_PROJECT)
+        counts = pd.Series(fates).value_counts().to_dict() | {NO_TRIAL: self._resolved.n_studies - len(facts)}
+        return pd.Series(counts, name="studies").rename_axis("fate").sort_values(ascending=False, kind="stable")
+
+    def unused_corrections(self) -> list[str]:
+        """The corrections to outcomes that name no project, each with its row and the nearest that exists."""
+        verdicts = self._resolved.verdicts
+        projects = attempts(self._resolved.entries, self._resolved.molecules, self.rules)["project_id"].unique()
+        unused = verdicts.loc[~verdicts["project_id"].isin(projects), "project_id"]
+        return [
+            f"row {row}: there is no project {name!r}.{suggest(name, list(projects))}" for row, name in unused.items()
+        ]
 
     @cached_property
     def fingerprint(self) -> str:
-        frames = self._facts, self._uses, self._attempts, self._approved, self._molecules
-        parts = [fingerprint_of(frame.reset_index()) for frame in frames], self._areas, self.rules, self.day
+        frames = self._facts, self._uses, self._attempts, self._approved, self._verdicts, self._resolved.molecules
+        rules = self.rules.model_dump(exclude={"corrections"})  # what they say counts, not where they are kept
+        parts = [fingerprint_of(frame.reset_index()) for frame in frames], self._resolved.areas, rules, self.day
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     @cached_property
@@ -105,7 +144,7 @@ class Trials(Events):
 
     @cached_property
     def _outcomes(self) -> pd.DataFrame:
-        return outcomes(self._tried, self._approved, self.day, self.rules)
+        return outcomes(self._tried, self._approved, self._verdicts, self.day, self.rules)
 
     def _with_facts(self, events: pd.DataFrame) -> pd.DataFrame:
         return events.join(self._facts.drop(columns="known"), on="nct_id")
