@@ -1,9 +1,11 @@
 """From codes, salts and brands to one drug."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Self
 
 import pandas as pd
@@ -14,13 +16,15 @@ from analysis.data.dictionaries.files import LAST_DATED_YEAR, Published
 from analysis.data.dictionaries.spelling import drug_key, nearest, vocabulary, words
 
 LONGEST_NAME = 6  # in words
-MIN_MISSPELT = 10  # letters; shorter names are too like each other
+MIN_MISSPELT = 9  # letters; shorter names are too like each other
 LONG_AGO = 1950  # the year that stands for an approval so old that it has no date
 SALTS = vocabulary(
     """acetate besylate calcium citrate decanoate dihydrochloride dimaleate disodium ditosylate fumarate hydrobromide
     hydrochloride hcl malate maleate medoxomil mesilate mesylate pamoate phosphate potassium sodium succinate sulfate
     tartrate tosylate"""
 )
+# A synonym such as "anti-PD-L1 antibody" describes a class of drugs, unless it holds a code or a generic name.
+_CLASS = re.compile(r"(?!.*(?:\d{3}|[a-z]{3}(?:mab|nib))).*\b(?:antibody|inhibitor|agonist|antagonist|mab)", re.I)
 # Gaps in Open Targets, which would make a new drug look as old as aspirin, or a conjugate its antibody.
 MISSING_YEARS = {
     "axicabtagene ciloleucel": 2017, "bimekizumab": 2021, "bulevirtide": 2020, "catumaxomab": 2009,
@@ -30,6 +34,7 @@ MISSING_NAMES = {
     "kadcyla": "trastuzumab emtansine", "tdm1": "trastuzumab emtansine", "cddp": "cisplatin", "s1": "tegafur",
     "ts1": "tegafur", "uft": "tegafur", "gimeracil": "tegafur", "oteracil": "tegafur", "gcsf": "filgrastim",
     "rhgcsf": "filgrastim", "gmcsf": "sargramostim", "tas102": "tipiracil", "naliri": "irinotecan sucrosofate",
+    "mmc": "mitomycin", "gardasil": "V501", "qhpv": "V501", "gardasil9": "V503", "9vhpv": "V503",
 }  # fmt: skip
 
 
@@ -63,14 +68,18 @@ class Drugs:
         added = dict(list(published.approvals.groupby("drug")))
         made = [(_drug(group, approved, targets), group) for group in forms]
         made = [(_amended(drug, added[drug.name], diseases) if drug.name in added else drug, g) for drug, g in made]
+        absent = added.keys() - {drug.name for drug, _ in made}
+        made += [(_amended(Drug(name), added[name], diseases), []) for name in absent]
         # The brand of a combination goes to its newest ingredient.
         made.sort(key=lambda pair: (-(pair[0].first_approved or 0), pair[0].name))
         self.by_name = {drug.name: drug for drug, _ in made}
         self._keys = {key: self.by_name[name] for key, name in MISSING_NAMES.items() if name in self.by_name}
+        self._keys |= {drug_key(name): self.by_name[name] for name in sorted(absent)}
         for kind in ("name", "synonyms", "tradeNames"):
             for drug, group in made:
                 for form in group:
-                    for key in map(drug_key, [form.name] if kind == "name" else getattr(form, kind)):
+                    names = [form.name] if kind == "name" else filterfalse(_CLASS.fullmatch, getattr(form, kind))
+                    for key in map(drug_key, names):
                         if not key.isdigit() and len(key) > (4 if key.isalpha() else 2):
                             self._keys.setdefault(key, drug)
         self._spellings: dict[str, list[str]] = defaultdict(list)

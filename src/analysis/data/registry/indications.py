@@ -60,6 +60,8 @@ def indications(
         text = " ".join([title, official, *conditions[trial]])
         umbrella = ANY_CANCER if any(CANCER in disease.areas for disease in treated or stated + titled) else NO_DISEASE
         any_tumour = umbrella is ANY_CANCER and _ANY_TUMOUR.search(text)
+        if len(treated) >= BASKET and _ANY_TUMOUR.search(title):  # its conditions are examples, in any phase
+            treated = []
         healthy = _HEALTHY.search(f"{title} {' '.join(conditions[trial])}")
         all_comers = not treated or len(treated) >= BASKET or any_tumour or (healthy and umbrella is ANY_CANCER)
         rows += [(trial, disease, umbrella if all_comers else None) for disease in treated or [umbrella]]

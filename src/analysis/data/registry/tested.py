@@ -59,6 +59,7 @@ def _under_test(drugs: list[Any], owners: dict[str, set[str]], users: dict[str, 
     new = [use for use in drugs if is_new(use) and (use.experimental or not use.control or not added)]
     new = [use for use in new if not use.control] or new
     new = [use for use in new if not use.vague] or new[:1]
+    new = [use for use in new if is_own(use) or not owners[use.molecule]] or new  # a partner's drug is its backbone
     own = [use for use in added if is_own(use) and use.titled and not is_new(use)]
     if own or any(use.titled for use in new):  # what the title passes over is another's drug, or an excipient
         new = [use for use in new if use.titled or is_own(use) or (not owners[use.molecule] and _is_code(use))]
