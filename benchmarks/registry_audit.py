@@ -24,7 +24,7 @@ def main() -> None:
     studies = load_slice() if options.data == NAME else ctgov.read(Path(options.data))
     given, conditions = (table.set_index("nct_id")["name"] for table in (studies.interventions, studies.conditions))
     outcomes, trials = events.outcomes(), events.trials()
-    projects = outcomes["project_id"].drop_duplicates().sample(options.projects, random_state=options.seed)
+    projects = outcomes["project_id"].drop_duplicates().sample(frac=1, random_state=options.seed)[: options.projects]
     for number, project in enumerate(projects, start=1):
         phases = outcomes[outcomes["project_id"] == project].itertuples()
         print(f"#{number} {project} => " + "; ".join(f"{row.phase} {row.status} ({row.rule})" for row in phases))
