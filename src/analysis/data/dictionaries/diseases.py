@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis.data.dictionaries.ontology import SAME_INDICATION, Family, Key, exact_synonyms, fold, merge_terms
+from analysis.data.dictionaries.ontology import AREAS, SAME_INDICATION, Family, Key, exact_synonyms, fold, merge_terms
 from analysis.data.dictionaries.spelling import disease_key, disease_words, nearest
 
 COMMON = 10  # drugs listed for a disease, from which its abbreviation is recognised within a longer text
@@ -24,6 +24,7 @@ EVERYDAY = {
     "gastric cancer": ("gastroesophageal cancer", "esophagogastric cancer"),
     "non-small cell lung carcinoma": ("non-small cell cancer", "NSCL cancer"),
     "non-alcoholic steatohepatitis": ("NASH", "MASH"),
+    "COVID-19": ("SARS-CoV-2 infection", "SARS-CoV-2"),
     "hypertension": ("high blood pressure",),
     "nausea and vomiting": ("CINV", "emesis"),
 }
@@ -48,6 +49,11 @@ class Disease:
     above: frozenset[str] = frozenset()
     broad: bool = False
     mesh: tuple[str, ...] = ()
+
+    @property
+    def area(self) -> str | None:
+        """The one therapeutic area that a portfolio would list it under."""
+        return next((name for area, name in AREAS.items() if area in self.areas), None)
 
 
 class Diseases:

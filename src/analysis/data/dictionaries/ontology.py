@@ -20,6 +20,31 @@ MIN_DRUGS = 60  # a disease takes in its subtypes if so many drugs are listed fo
 MIN_SHARE = 0.62  # and they are this share of its family's,
 MAX_SUBTYPE_SHARE = 0.5  # unless the subtype has this many in proportion
 CANCER = "cancer or benign tumor"
+# The ontology files a disease under every organ and cause that it has. The first of these is its area.
+AREAS = {
+    CANCER: "Oncology",
+    "infectious disease": "Infectious disease",
+    "infectious disease or post-infectious disorder": "Infectious disease",
+    "nutritional or metabolic disease": "Metabolic and endocrine",
+    "psychiatric disorder": "Neurology and psychiatry",
+    "immune system disease": "Immunology",
+    "disorder of visual system": "Eye and ear",
+    "disorder of ear": "Eye and ear",
+    "nervous system disease": "Neurology and psychiatry",
+    "hematologic disease": "Haematology",
+    "cardiovascular disease": "Cardiovascular",
+    "respiratory or thoracic disease": "Respiratory",
+    "gastrointestinal disease": "Gastroenterology",
+    "endocrine system disease": "Metabolic and endocrine",
+    "integumentary system disease": "Dermatology",
+    "musculoskeletal or connective tissue disease": "Musculoskeletal",
+    "urinary system disease": "Genitourinary",
+    "reproductive system or breast disease": "Genitourinary",
+    "pregnancy or perinatal disease": "Genitourinary",
+    "genetic, familial or congenital disease": "Other genetic disease",
+    "injury, poisoning or other complication": "Symptoms and complications",
+    "phenotype": "Symptoms and complications",
+}
 NOT_DISEASES = {"measurement", "biological process", "animal disease", "medical procedure"}
 
 # Where development draws a line that the ontology does not, or the reverse.

@@ -7,7 +7,7 @@ from analysis.data.dictionaries.spelling import vocabulary, words
 
 # The registry rewrites a sponsor's name when it is bought. The buyer is hindsight, so the first name is kept.
 _PRIOR = re.compile(r"\(prior sponsor,? ([^)]+)\)", re.I)
-_OWNER = re.compile(r"\(.*|,? (?:now |is |an? (?=.*(?:subsidiary|company|affiliate|division))).*", re.I)
+_OWNER = re.compile(r"\(.*|,? (?:now |is |has merged |an? (?=.*(?:subsidiary|company|affiliate|division))).*", re.I)
 _LEGAL = vocabulary(
     """a ab asa ag and aps as bv b co company corp corporation gmbh inc incorporated k kg kk l limited llc lp ltd nv n
     oy p plc pte pty pvt s sa sas se spa srl v c"""
@@ -27,6 +27,7 @@ _GROUPS = {
     "Bristol-Myers Squibb": r"bristol myers|bms$",
     "GlaxoSmithKline": r"glaxo\w*|gsk",
     "Eli Lilly": r"(eli )?lilly",
+    "Pfizer": r"pfizer",
     "Sanofi": r"sanofi",
     "Novartis": r"novartis",
     "AstraZeneca": r"astra ?zeneca|az$",
@@ -36,10 +37,10 @@ _GROUPS = {
 
 @cache
 def sponsor_name(name: str) -> str:
-    """A sponsor's name without its legal form, its trade and its later owner.
+    """A sponsor's name without its legal form and its later owner.
 
     >>> sponsor_name("Array Biopharma, now a wholly owned subsidiary of Pfizer"), sponsor_name("Eisai Co., Ltd.")
-    ('Array', 'Eisai')
+    ('Array Biopharma', 'Eisai')
     >>> sponsor_name("Genentech, Inc."), sponsor_name("Merck KGaA, Darmstadt"), sponsor_name("Merck Sharp & Dohme LLC")
     ('Roche', 'Merck KGaA', 'Merck & Co.')
     """
@@ -49,12 +50,20 @@ def sponsor_name(name: str) -> str:
     for group, pattern in _GROUPS.items():
         if re.match(rf"(?:{pattern})\b", spelt):
             return group
-    parts = re.sub(r"[,;]", " ", own).split()
-    while len(parts) > 1 and set(words(parts[-1])) <= _LEGAL | _TRADE:
-        parts.pop()
-    return " ".join(parts)
+    return _without(_LEGAL, own)
 
 
 def sponsor_key(name: str) -> str:
-    """A sponsor's name as it is compared."""
-    return "".join(words(sponsor_name(name)))
+    """A sponsor's name as it is compared.
+
+    >>> sponsor_key("Astellas Pharma Global Development, Inc.") == sponsor_key("ASTELLAS")
+    True
+    """
+    return "".join(words(_without(_LEGAL | _TRADE, sponsor_name(name))))
+
+
+def _without(endings: frozenset[str], name: str) -> str:
+    parts = re.sub(r"[,;]", " ", name).split()
+    while len(parts) > 1 and set(words(parts[-1])) <= endings:
+        parts.pop()
+    return " ".join(parts)

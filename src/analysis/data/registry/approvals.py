@@ -1,6 +1,6 @@
 """When each project was approved. ChEMBL says in which indications a drug is approved, but not since when."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -15,7 +15,9 @@ def year_end(years: pd.Series) -> pd.Series:
     return pd.to_datetime(years.astype("Int64").astype("str") + "-12-31", format="%Y-%m-%d").astype("datetime64[us]")
 
 
-def listed_approvals(pairs: Iterable[tuple[str, Disease]], dictionaries: Dictionaries) -> pd.DataFrame:
+def listed_approvals(
+    pairs: Iterable[tuple[str, Disease]], first_seen: Mapping[str, pd.Timestamp], dictionaries: Dictionaries
+) -> pd.DataFrame:
     """The `earliest` day on which each approved molecule and disease can have been, and whether that day is `exact`."""
     listed = {}
     for molecule, disease in pairs:
@@ -24,8 +26,10 @@ def listed_approvals(pairs: Iterable[tuple[str, Disease]], dictionaries: Diction
             matching = {use.name for use in uses if disease.broad or disease.name in (use.name, *use.above)}
             first = min([pd.Timestamp(drug.first_approved, 12, 31), *(day for _, day in drug.approved_on)])
             stated = [day for name, day in drug.approved_on if name in matching and not disease.broad]
-            if disease.broad or matching:  # a drug's only indication was approved in its first year
-                exact = bool(stated) or len(matching) == len(uses)
+            if disease.broad or matching:
+                # A drug's only indication was approved in its first year. So, as far as the records can tell, were
+                # those of a drug that was on sale before they begin: its trials there are no attempts at approval.
+                exact = bool(stated) or len(matching) == len(uses) or first < first_seen[molecule]
                 listed[molecule + SEPARATOR + disease.name] = min(stated, default=first), exact
     frame = pd.DataFrame(listed.values(), index=pd.Index(listed, dtype="str"), columns=["earliest", "exact"])
     return frame.astype({"earliest": "datetime64[us]", "exact": bool}).sort_index()

@@ -74,7 +74,7 @@ _LOOKED_UP = {
 _CATEGORIES = {
     "company": ("Sponsor", "The lead sponsor of the phase's first trial, as the registry names it today."),
     "indication": ("Indication", "The trials' conditions, resolved through the disease ontology."),
-    "therapeutic_area": ("Therapeutic area", "The ontology's areas for the disease. Every tumour is oncology alone."),
+    "therapeutic_area": ("Therapeutic area", "The foremost of the ontology's areas for the disease."),
 }
 
 DESCRIBED = _CATEGORIES | _AT_START | _STANDING | _CURRENT | _FINAL | _LOOKED_UP

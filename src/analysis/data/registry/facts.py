@@ -17,7 +17,7 @@ _IMAGING = r"technetium|\btc.?99|99m.?tc|(?:contrast|imaging) agent|intraoperati
 _AFTERCARE = (
     r"roll-?over|extension (?:study|trial|protocol)|label extension|(?:expanded|early|continued|extended) access"
     r"|continuation (?:study|protocol)|compassionate|long.term follow|post.?marketing|previously (?:enrolled|particip)"
-    r"|continued treatment"
+    r"|continued treatment|study extension"
 )
 _PHARMACOLOGY = (
     r"drug.drug|drug interaction|(?:hepatic|renal) (?:impair|function|insuff|dysf)|mass balance|\[?14c\b|\bqtc?\b"
@@ -103,10 +103,11 @@ def _significant(results: pd.DataFrame) -> pd.Series:
 
 
 def _sponsors(sponsors: pd.DataFrame) -> pd.DataFrame:
-    """Each lead sponsor under the first of its spellings, and the companies that take part."""
+    """Each lead sponsor under the shortest of its spellings, and the companies that take part."""
     industry = sponsors["agency_class"] == "INDUSTRY"
     sponsors = sponsors.assign(industry=industry)[industry | sponsors["lead"].fillna(False)].dropna(subset="name")
     spellings = sponsors["name"].drop_duplicates()
+    spellings = spellings.sort_values(key=lambda names: names.map(sponsor_name).str.len(), kind="stable")
     shown = spellings.map(sponsor_name).groupby(spellings.map(sponsor_key)).transform("first")
     sponsors = sponsors.assign(company=sponsors["name"].map(shown.set_axis(spellings)))
     leads = sponsors[sponsors["lead"].fillna(False)].drop_duplicates("nct_id").set_index("nct_id")

@@ -10,6 +10,7 @@ from analysis.data.ctgov.records import Studies
 from analysis.data.dictionaries import Disease, disease_key
 from analysis.data.dictionaries.diseases import Diseases, narrowest
 from analysis.data.dictionaries.ontology import CANCER
+from analysis.data.dictionaries.spelling import words
 
 ANY_CANCER = Disease("cancer", (CANCER,), broad=True)
 NO_DISEASE = Disease("no stated disease", broad=True)
@@ -19,9 +20,11 @@ _PATIENTS = re.compile(r"\bin (?:[\w-]+ ){0,4}?(?:patients|subjects|participants
 # What is given to patients with cancer without treating it.
 _COMPLICATIONS = re.compile(
     r"neutropenia|ana?emia\b|thrombocytopenia|mucositis|nausea|cachexia|\bpain\b|diarrho?ea|xerostomia|neuropathy"
-    r"|hot fl[au]shes|constipation|thromboembolism|bone loss|osteoporosis|hypercalcemia|hyperuricemia|ascites|fatigue",
+    r"|hot fl[au]shes|constipation|(?:venous )?thromboembolism|bone loss|osteoporosis"
+    r"|hypercalcemia|hyperuricemia|ascites|fatigue",
     re.I,
 )
+_NONE = re.compile(r"health|volunteer|pharmaco|bioavail|safety|toler|normal|fasting|food|tumou?r|cancer|^\W*$", re.I)
 _HEALTHY = re.compile(r"\bhealthy\b|\bvolunteers?\b", re.I)
 _ANY_TUMOUR = re.compile(
     r"solid (?:\w+ )?(?:tumou?r|malignan|cancer|neoplas)|advanced (?:malignan|cancers|tumou?rs)", re.I
@@ -52,6 +55,8 @@ def indications(
         titled = [*find(title, True), *find(official, True)]
         aim = [disease for text in (title, official) for disease in find(_PATIENTS.split(text)[0], True)]
         treated = _treated(stated, titled, aim)
+        if not (stated or treated):  # a condition that the ontology lacks stands under its own words
+            treated = [Disease(" ".join(words(name))) for name in conditions[trial][:1] if not _NONE.search(name)]
         if any(CANCER in disease.areas for disease in stated):
             relieved = [disease for word in _COMPLICATIONS.findall(f"{title} {official}")[:1] for disease in find(word)]
             treated = relieved or [disease for disease in treated if not (supportive and CANCER in disease.areas)]

@@ -23,18 +23,18 @@ _NO_CODE = re.compile(
 )
 _STEM = re.compile(
     r"[a-z]{3,}(?:mab|nib|parib|ciclib|lisib|sertib|rasib|zomib|degib|stat|leucel|cabtagene|vec|cept|tide|lutamide"
-    r"|estrant|tecan|taxel|platin|rubicin|limod|leukin|fusp|sartan|gliptin|gliflozin|siran|rsen|vir|clax|metostat)"
+    r"|estrant|tecan|taxel|platin|rubicin|limod|leukin|fusp|sartan|gliptin|gliflozin|siran|rsen|vir|clax|glipron)"
 )
 _REGIMEN = re.compile(r"m?(?:fol[fo]\w+|xel(?:ox|iri)|cape?ox|r?chop|gemox|sox|flot|f?[aet]c|tac|dcf|tpf)\d?")
 # Words that name no particular drug.
 _ORDINARY = SALTS | vocabulary(
-    """a activated active adjuvant administration adt agent agents agonist allogeneic alone an analog androgen
-    antagonist anti antibody arm aromatase as at autologous b bacillus based bcg best bid biological blocker blood
-    bsc c calmette cancer capsule capsules car care cart cell cells checkpoint chemo chemoradiation
-    chemoradiotherapy chemotherapeutic chemotherapy choice cik cmf cohort combination combinations combined combo
-    comparator concurrent control corticosteroid corticosteroids cream cycle cytokine d daily day days dc dendritic
-    deprivation device dosage dose doses dosing doublet drug drugs endocrine escalation expansion experimental
-    extended fibrin first fixed for formulation gel gland gnrh group guerin high hormonal hormone human
+    """a activated active adjuvant administration adt agent agents agonist albumin allogeneic alone an analog
+    androgen antagonist anti antibody arm aromatase as at autologous b bacillus based bcg best bid biological
+    blocker blood bound bsc c calmette cancer capsule capsules car care cart cell cells checkpoint chemo
+    chemoradiation chemoradiotherapy chemotherapeutic chemotherapy choice cik cmf cohort combination combinations
+    combined combo comparator concurrent control corticosteroid corticosteroids cream cycle cytokine d daily day
+    days dc dendritic deprivation device dosage dose doses dosing doublet drug drugs endocrine escalation expansion
+    experimental extended fibrin first fixed for formulation gel gland gnrh group guerin high hormonal hormone human
     hyaluronidase i ii iii immune immunotherapy in induced induction infiltrating infusion inhibitor inhibitors
     injectable injection interferon interleukin intervention intramuscular intratumoral intravenous investigational
     investigator iv killer l1 level lhrh line liposomal low lymphocyte lymphocytes maintenance maltose medication mg

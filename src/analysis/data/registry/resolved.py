@@ -8,9 +8,8 @@ from typing import Self
 import pandas as pd
 
 from analysis.data.ctgov.records import Studies
-from analysis.data.dictionaries import Dictionaries, Disease, Drug
+from analysis.data.dictionaries import Dictionaries, Drug
 from analysis.data.dictionaries.drugs import Drugs
-from analysis.data.dictionaries.ontology import CANCER
 from analysis.data.registry.approvals import listed_approvals
 from analysis.data.registry.corrections import Corrections
 from analysis.data.registry.facts import trial_facts
@@ -66,8 +65,9 @@ class Resolved:
             for kind in ("disease", "umbrella")
             for molecule, disease in entries[["molecule", kind]].dropna().itertuples(index=False)
         }
-        areas = dict(sorted({disease.name: _areas(disease) for _, disease in pairs}.items()))
-        listed, verdicts = listed_approvals(pairs, dictionaries), corrections.verdicts(dictionaries, names)
+        areas = dict(sorted({disease.name: disease.area for _, disease in pairs}.items()))
+        listed = listed_approvals(pairs, uses.groupby("molecule")["known"].min().to_dict(), dictionaries)
+        verdicts = corrections.verdicts(dictionaries, names)
         return cls(facts, uses, entries, listed, molecules, verdicts, areas, names, len(studies), studies.known_at)
 
 
@@ -91,10 +91,3 @@ def _looked_up(names: Collection[str], drugs: Drugs) -> pd.DataFrame:
         "target_approved": float,
     }
     return pd.DataFrame(rows, index=pd.Index(names, dtype="str", name="molecule"), columns=list(kinds)).astype(kinds)
-
-
-def _areas(disease: Disease) -> str | None:
-    if CANCER in disease.areas:
-        return "Oncology"
-    areas = [area for area in disease.areas if area != "phenotype"] or disease.areas
-    return SEPARATOR.join(area.capitalize().replace("Phenotype", "Signs and symptoms") for area in areas) or None
