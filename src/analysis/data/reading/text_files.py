@@ -4,7 +4,7 @@ import csv
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from bs4 import UnicodeDammit
 
@@ -46,9 +46,10 @@ def split(text: str, score: Score) -> tuple[list[list[str]], str]:
 
 def _fitted(row: list[str], number: int, width: int, mark: str) -> list[str]:
     """A row no wider than the header. A line of another width that names no phase or status is one note."""
-    if "\n" in (whole := mark.join(row)):  # prose has few marks a line, but swallowed rows bring all of theirs
-        as_rows = whole.count(mark) >= (width - 1) * max(2, len(whole.split("\n")) / 2)
-        if as_rows and any(stage_and_status(part) for cell in row if "\n" in cell for part in cell.split(mark)):
+    if "\n" in (whole := mark.join(row)):  # unlike prose, swallowed rows have their phases one above the other
+        lines = [parts for line in whole.split("\n") if len(parts := line.split(mark)) > width / 2]
+        stages = [{at for at, part in enumerate(parts) if stage_and_status(part)} for parts in lines]
+        if any(above & below for above, below in pairwise(stages)) or [*map(len, lines)].count(width) > 1:
             raise InputError(f'a stray " in row {number} swallows the rows below it. Remove it, or close it.')
     if len(row) != width and any(row) and not any(map(stage_and_status, row)):
         return [whole]
