@@ -62,7 +62,7 @@ def test_forecast_scores_a_short_list_into_a_workbook_or_a_csv(folder, tmp_path)
         "ID;Disease;Company;Phase\n007;Gout;=Evil();Ph2\n8;Asthma;New;3\n9;Gout;;", encoding="utf-8"
     )
     options = ["forecast", "-f", folder / "study.yml", "--assets", "list.csv", "--out"]
-    assert "rows 4 are not scored: no phase" in phasebook(*options, "out.csv", cwd=tmp_path).stderr
+    assert "Not scored (no phase): row 4" in phasebook(*options, "out.csv", cwd=tmp_path).stderr
     phasebook(*options, "out.xlsx", cwd=tmp_path)
     text = pd.read_csv(tmp_path / "out.csv", dtype={"project_id": str})
     sheets = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="calamine", dtype={"project_id": str})

@@ -1,20 +1,28 @@
-"""The `check` command: how a file is read, before anything is fitted."""
+"""The `check` command: how a table and a list are read, before anything is fitted."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import yaml
-from rich.console import Console
-from rich.table import Column, Table
 
+from analysis.cli.report import Sections, print_sections
 from analysis.data import schema
+from analysis.data.assets import read_list
+from analysis.data.columns import Column, Known, Role
 from analysis.data.history import NEEDS_HISTORY, has_history
+from analysis.data.holdings import Holdings
 from analysis.data.reading import table_of
 from analysis.data.reading.sheet import Sheet, read_sheet
+from analysis.data.registry import is_registry
 from analysis.data.screening import screened
+from analysis.data.sources import load_table
 from analysis.data.support import too_thin
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError
+from analysis.publish.sources import BUILT_IN_DATA, input_files
 from analysis.settings import Settings
 
 SHAPES = {"project": "Each row is a project, and implies its earlier phases.", "phase": "Each row is one phase alone."}
@@ -22,43 +30,99 @@ TEMPLATE_HINTS = """
 # phase_values: {Pivotal: III}
 # status_values: {Paused: ongoing}
 # date_order: day-first
+# money_unit: $M
+# column_roles: {budget: decision input}
+# column_known: {readout: phase II}
 # keep_columns: []
 # drop_columns: []
 """
 
 
 def check(settings: Settings, write: Path | None) -> None:
-    """Print the report, and with `write` save settings that read the file in the same way."""
+    """Print the report, and with `write` save settings that read the files in the same way."""
     if write and write.exists():
         raise InputError(f"{write} exists already, and `check` never overwrites. Choose another name.")
-    path = Path(settings.data)
-    sheet = read_sheet(path, settings)
-    table = screened(table_of(sheet, settings), settings)
-    used, left_out = len(sheet.listed), len(sheet.left_out)
-    suspects = pd.DataFrame(table.withheld.items(), columns=["column", "reason"])
-    sections = {
-        f"{path.name}: {used + left_out:,} rows read, {used:,} used, {left_out:,} left out": SHAPES[_shape(sheet)],
-        "Columns": _table(sheet.columns.assign(filled=sheet.columns["filled"].map("{:.0%}".format, "ignore"))),
-        "Rows by the stage reached": _table(
-            _counts(sheet.listed).assign(all=lambda c: c.sum(axis=1, numeric_only=True))
-        ),
-        "Outcomes of each phase": _table(_counts(table.rows[table.rows["phase"].isin(schema.PHASES)])),
-        "Rows left out": _left_out(sheet),
-        "Suspect columns, kept out of every model unless named in keep_columns": _table(suspects),
-        "Chapters": _table(_chapters(table)),
-    }
+    found: dict[str, Any] = {}
+    if settings.data in BUILT_IN_DATA or is_registry(settings.data):
+        table = load_table(settings)
+        sections = {} if settings.assets else _source_sections(table) | _table_sections(table)
+    else:
+        sheet = read_sheet(Path(settings.data), settings)
+        table, found = screened(table_of(sheet, settings), settings), _reading_settings(sheet, settings)
+        sections = _file_sections(sheet, table) | _table_sections(table)
+    if settings.assets:
+        sections |= _list_sections(*read_list(settings.assets, settings, table), table)
     if write:  # first, as a pager that is closed early ends the printing
-        write.write_text(_study_file(settings, sheet), encoding="utf-8")
-    console = Console(markup=False, emoji=False, highlight=False, width=None if Console().is_terminal else 160)
-    for title, content in sections.items():
-        console.print(title, style="bold")
-        console.print(content, "")
+        write.write_text(_study_file(settings, found, write.absolute().parent), encoding="utf-8")
+    print_sections(sections)
     if write:
         print(f"Wrote {write}. Edit it, then run `phasebook build -f {write}`.")
 
 
-def _shape(sheet: Sheet) -> str:
-    return "phase" if sheet.events else "project"
+def _source_sections(table: ProjectTable) -> Sections:
+    names = pd.DataFrame({"name": list(table.columns)})
+    return {
+        f"{table.source.name}: {table.n_projects:,} projects": table.source.caveat or table.source.credit,
+        "Columns": names.join(_declared(table), on="name"),
+    }
+
+
+def _file_sections(sheet: Sheet, table: ProjectTable) -> Sections:
+    shape = SHAPES["phase" if sheet.events else "project"]
+    return {
+        _heading(sheet): "\n".join([shape, *sheet.remarks]),
+        "Columns": _columns(sheet, _declared(table)),
+        "Rows by the stage reached": _counts(sheet.listed).assign(all=lambda c: c.sum(axis=1, numeric_only=True)),
+        "Rows left out": _left_out(sheet),
+    }
+
+
+def _table_sections(table: ProjectTable) -> Sections:
+    suspects = pd.DataFrame(table.withheld.items(), columns=["column", "reason"])
+    return {
+        "Outcomes of each phase": _counts(table.rows.loc[lambda rows: rows["phase"].isin(schema.PHASES)]),
+        "Suspect columns, kept out of every model unless named in keep_columns": suspects,
+        "Chapters": _chapters(table),
+    }
+
+
+def _list_sections(sheet: Sheet, holdings: Holdings, table: ProjectTable) -> Sections:
+    declared = _declared(table).reindex(sheet.columns["name"].unique())
+    declared.loc[declared.index.isin(holdings.inputs.columns), ["role", "known"]] = "decision input", "today"
+    declared.loc["trial_id"] = Role.IDENTITY, Known.START
+    assets = holdings.described.filter(["project_id", "molecule", "indication", "phase"]).assign(
+        forecast=["base rate, no rank" if unmatched else "its own" for unmatched in holdings.unmatched]
+    )
+    matches = holdings.matches.drop(columns="position").replace({"match": {"": "NO MATCH"}})
+    return {
+        _heading(sheet): f"Each row is an asset, and is matched to {table.source.name}.",
+        "The list's columns": _columns(sheet, declared),
+        "Assets": assets,
+        "Matches": matches.assign(asset=matches["asset"].mask(matches["asset"].duplicated())),
+        "To look at": "\n".join(holdings.remarks) or "Nothing.",
+    }
+
+
+def _heading(sheet: Sheet) -> str:
+    used, left_out = len(sheet.listed), len(sheet.left_out)
+    return f"{sheet.name}: {used + left_out:,} rows read, {used:,} used, {left_out:,} left out"
+
+
+def _declared(table: ProjectTable) -> pd.DataFrame:
+    columns = table.columns
+    columns |= dict.fromkeys(schema.PHASE_STARTS.values(), Column(Role.IDENTITY, Known.OWN_DATE))
+    described = {
+        name: (f"{column.role}, decision input" if column.decides and column.is_modelled else column.role, column.when)
+        for name, column in columns.items()
+    }
+    return pd.DataFrame.from_dict(described, orient="index", columns=["role", "known"])
+
+
+def _columns(sheet: Sheet, declared: pd.DataFrame) -> pd.DataFrame:
+    columns = sheet.columns.replace({"unit": {"": "unknown"}})
+    used = columns["name"].mask(columns["kind"].str.startswith("not used"))
+    columns = columns.assign(filled=columns["filled"].map("{:.0%}".format, "ignore")).dropna(axis="columns", how="all")
+    return columns.join(declared.reindex(used).set_axis(columns.index))
 
 
 def _counts(rows: pd.DataFrame) -> pd.DataFrame:
@@ -90,7 +154,7 @@ def _chapters(table: ProjectTable) -> pd.DataFrame:
         "preprocessing, models, baselines, drivers": (modelled, thin),
         "robustness": (modelled, history + areas),
         "leakage": (modelled, history + groups),
-        "pipeline, portfolio": (running, history if running else ["No project is on-going."]),
+        "pipeline, assets, portfolio, valuation": (running, history if running else ["No project is on-going."]),
     }
     return pd.DataFrame(
         {"chapter": name, "supported": ("in part" if lacks else "yes") if runs else "no", "limits": " ".join(lacks)}
@@ -98,19 +162,26 @@ def _chapters(table: ProjectTable) -> pd.DataFrame:
     )
 
 
-def _study_file(settings: Settings, sheet: Sheet) -> str:
+def _reading_settings(sheet: Sheet, settings: Settings) -> dict[str, Any]:
     used = sheet.columns[~sheet.columns["kind"].str.startswith("not used")]
-    found = {"columns": dict(zip(used["name"], used["header"], strict=True)), "one_row_per": _shape(sheet)}
-    values = settings.model_dump(mode="json", include={*settings.model_fields_set, "phase3_ends_at"}) | found
+    return {
+        "phase3_ends_at": settings.phase3_ends_at,
+        "columns": dict(zip(used["name"], used["header"], strict=True)),
+        "one_row_per": "phase" if sheet.events else "project",
+    }
+
+
+def _study_file(settings: Settings, found: dict[str, Any], folder: Path) -> str:
+    """Files are named from the settings' own folder, so that all can be moved together."""
+    relative = {}
+    for path in input_files(settings):
+        with suppress(ValueError):  # on another drive
+            relative[str(path)] = Path(os.path.relpath(path, folder)).as_posix()
+
+    def moved(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: moved(item) for key, item in value.items()}
+        return relative.get(value, value) if isinstance(value, str) else value
+
+    values = moved(settings.model_dump(mode="json", include=settings.model_fields_set)) | found
     return yaml.safe_dump(values, sort_keys=False, allow_unicode=True) + TEMPLATE_HINTS
-
-
-def _table(frame: pd.DataFrame) -> Table | str:
-    if frame.empty:
-        return "None."
-    sides = ["right" if dtype.kind == "i" else "left" for dtype in frame.dtypes]
-    columns = (Column(name, justify=side, overflow="fold") for name, side in zip(frame, sides, strict=True))  # type: ignore[arg-type]
-    table = Table(*columns, box=None, pad_edge=False, header_style="dim")
-    for row in frame.itertuples(index=False):
-        table.add_row(*("" if pd.isna(cell) else f"{cell:,}" if isinstance(cell, int) else cell for cell in row))
-    return table

@@ -104,9 +104,9 @@ def test_rows_and_columns_that_are_not_used_are_named():
     text = "disease,phase,status,orfan\nGout,1,active,yes\nGout,2,failed,no\nGout,,,no\nGout,Launched,,"
     with pytest.warns(InputWarning) as caught:
         assert len(read_assets(frame(text), Settings(), read_table(frame(TABLE), Settings()))) == 1
-    said = " ".join(str(warning.message) for warning in caught).lower()
-    assert "rows 3, 5 are not scored: not on-going" in said
-    assert "rows 4 are not scored: no phase" in said
+    said = " ".join(str(warning.message) for warning in caught)
+    assert "or under review): rows 3, 5." in said
+    assert "Not scored (no phase): row 4" in said
     assert "'orfan' is not used" in said
 
 

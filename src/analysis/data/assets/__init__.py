@@ -22,6 +22,8 @@ from analysis.data.table import ProjectTable
 from analysis.errors import InputError, InputWarning
 from analysis.settings import Settings
 
+FICTIONAL = "The table is simulated. For real names, pass `--data ctgov-cancer` or `--data pharmaprojects`."
+
 
 def read_assets(source: Path | pd.DataFrame, settings: Settings, like: ProjectTable) -> Holdings:
     """The assets of a list, in its own order. Whatever is not used or not matched is also raised as a warning."""
@@ -44,7 +46,9 @@ def read_list(source: Path | pd.DataFrame, settings: Settings, like: ProjectTabl
     # A page shows the list's own name for a drug, and its sponsor, even if the table has no such columns.
     own = {"molecule": typed["molecule"].fillna(assets["molecule"]), "company": assets["company"]}
     own = {name: names.reset_index(drop=True) for name, names in own.items() if names.notna().any()}
-    return sheet, _with_matches(replace(holdings, described=holdings.described.assign(**own)), sheet, matched)
+    return sheet, _with_matches(
+        replace(holdings, described=holdings.described.assign(**own)), sheet, matched, like.source.simulated
+    )
 
 
 def _identifiers(typed: pd.DataFrame, assets: pd.DataFrame) -> pd.Series:
@@ -83,25 +87,24 @@ def _as_input(listed: Column, in_table: Column | None) -> Column:
     return replace(in_table or replace(listed, role=Role.DECISION), unit=listed.unit, decides=True)
 
 
-def _with_matches(holdings: Holdings, sheet: Sheet, matched: Matched) -> Holdings:
+def _with_matches(holdings: Holdings, sheet: Sheet, matched: Matched, simulated: bool) -> Holdings:
     rows = sheet.listed.index
     matches = matched.matches[matched.matches["row"].isin(rows)]
     matches = matches.assign(position=rows.get_indexer(matches["row"]))
     matches.insert(0, "asset", matches.pop("row").map(sheet.listed["project_id"]))
     unmatched = matched.unmatched[rows]
-    remarks = [*_passed_over(sheet), *sheet.remarks, *matched.failures()]
+    remarks = [*_passed_over(sheet), *sheet.remarks, *matched.remarks()]
     if unmatched.any():
         remarks.append(f"The base rate and no rank go to: {some(sheet.listed.loc[unmatched, 'project_id'].tolist())}.")
+        remarks += [FICTIONAL] * simulated
     at = tuple(np.flatnonzero(unmatched).tolist())
     return replace(holdings, matches=matches.reset_index(drop=True), unmatched_at=at, remarks=tuple(remarks))
 
 
 def _passed_over(sheet: Sheet) -> list[str]:
     unused = sheet.columns[sheet.columns["kind"].str.startswith("not used") & (sheet.columns["filled"] != 0)]
+    left_out = sheet.left_out.groupby("reason")["row"].agg(list)
     return [
-        *(
-            f"The rows {some(rows.tolist())} are not scored: {why}."
-            for why, rows in sheet.left_out.groupby("reason").row
-        ),
+        *(f"Not scored ({why}): row{'s' * (len(rows) > 1)} {some(rows)}." for why, rows in left_out.items()),
         *(f"{column.header!r} is {column.kind}." for column in unused.itertuples()),
     ]

@@ -28,8 +28,10 @@ diseases:
 
 # Names for a whole indication, and the one under which the public tables file it.
 filed_under:
+  acute lymphoblastic leukemia: precursor cell lymphoblastic leukemia-lymphoma
   high cholesterol: hypercholesterolemia
   lupus: systemic lupus erythematosus
+  myelofibrosis: primary myelofibrosis
   non-alcoholic steatohepatitis: non-alcoholic fatty liver disease
   PBC: biliary liver cirrhosis
   primary biliary cholangitis: biliary liver cirrhosis

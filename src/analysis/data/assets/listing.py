@@ -1,5 +1,6 @@
 """A list of assets as it was typed. It needs less than a table does: a name may stand for all the rest."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +14,7 @@ from analysis.data.reading.sheet import NOTE, Opened
 from analysis.data.reading.vocabulary import WORDS
 from analysis.settings import Settings
 
+NCT = re.compile(r"(?i)NCT ?\d{8}")
 NAMES = ("molecule", "trial_id", "indication", "mechanism", "company")
 RUNNING = (*schema.PHASES, schema.FILED)
 NOT_RUNNING = "not on-going in phase I, II or III, or under review"
@@ -27,10 +29,10 @@ class Listing(Opened):
 
     def __init__(self, source: Path | pd.DataFrame, settings: Settings, like: pd.DataFrame) -> None:
         super().__init__(source, settings.model_copy(update={"sheet": None}), WORDS["headers"], is_main=False)
-        if not self.named.keys() & {"indication", "molecule", "trial_id"}:
+        if not self.named.keys() & {"indication", "molecule", "trial_id", "project_id"}:
             raise headers.missing_column("indication", self.columns)
         is_named = sum(self.named[name].codes >= 0 for name in ("molecule", "trial_id") if name in self.named)
-        named = self.leave_out({NOTE: (self.filled == 1) & (is_named == 0)})
+        named = self.leave_out({NOTE: (self.filled == 1) & (is_named == 0) & (len(self.named) > 1)})
         unstated = {"phase": Cells.of("", pd.Series(None, self.used, object))}
         outcomes = read_outcomes(named if named.keys() & {"phase", "status"} else unstated, settings)
         over = outcomes["status"].fillna(schema.ONGOING) != schema.ONGOING
@@ -38,7 +40,10 @@ class Listing(Opened):
         named = self.leave_out({"mapped to skip": outcomes[SKIP], NOT_RUNNING: over | elsewhere})
         self.typed = type_columns(named, settings, like, self.grid.decimal, strict=True)
         blank = dict.fromkeys(NAMES, pd.Series(None, self.used, "str"))
-        self.assets = pd.DataFrame(blank | self.typed.columns).join(outcomes["phase"]).assign(status=schema.ONGOING)
+        assets = pd.DataFrame(blank | self.typed.columns).join(outcomes["phase"]).assign(status=schema.ONGOING)
+        for name in assets.columns.intersection(["molecule", "project_id"]):  # a trial's number may stand for either
+            assets["trial_id"] = assets["trial_id"].fillna(assets[name].where(assets[name].str.fullmatch(NCT)))
+        self.assets = assets.assign(molecule=assets["molecule"].mask(assets["molecule"].str.fullmatch(NCT)))
 
     def complete(self, assets: pd.DataFrame) -> pd.DataFrame:
         """Those of `assets` that have an indication and a phase by now. The others are left out."""

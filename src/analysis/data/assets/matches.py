@@ -67,11 +67,13 @@ class Matched:
         ]
         return pd.DataFrame(lines, columns=["row", "kind", "typed", "match", "nearest", "note"])
 
-    def failures(self) -> list[str]:
-        """Sentences on the names that have no match. Those with nothing to tell them apart share one."""
-        failed = self.matches.query("match == ''").groupby(["kind", "note", "nearest"], sort=False)["typed"].unique()
+    def remarks(self) -> list[str]:
+        """Sentences on the names that have no match, and on each project that was a choice among several."""
+        matches = self.matches
+        failed = matches.query("match == ''").groupby(["kind", "note", "nearest"], sort=False)["typed"].unique()
+        chosen = matches.query("kind == 'project' and note != ''")
         return [
             f"No match for the {kind} {', '.join(map(repr, names))}. {note}".strip()
             + (f" Nearest: {nearest}." if nearest else "")
             for (kind, note, nearest), names in failed.items()
-        ]
+        ] + [f"In row {one.row}, {one.typed!r} is taken as {one.match}. {one.note}" for one in chosen.itertuples()]

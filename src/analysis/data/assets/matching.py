@@ -3,10 +3,12 @@
 import pandas as pd
 
 from analysis.data import pharmaprojects
+from analysis.data.assets.by_drug import match_by_drug
 from analysis.data.assets.by_target import match_by_target
 from analysis.data.assets.matches import Matched
 from analysis.data.assets.names import Names, Sponsors, target_key
 from analysis.data.dictionaries.spelling import words
+from analysis.data.registry import Trials
 from analysis.data.table import ProjectTable
 
 
@@ -15,7 +17,9 @@ def match(assets: pd.DataFrame, table: ProjectTable) -> Matched:
     matched = Matched(assets.copy())
     if "company" in table.columns:
         matched.rename("company", Sponsors(table.rows["company"]).find)
-    if table.source.name == pharmaprojects.SOURCE.name:
+    if isinstance(table.events, Trials):
+        match_by_drug(matched, table.rows, table.events)
+    elif table.source.name == pharmaprojects.SOURCE.name:
         match_by_target(matched, table)
     else:
         _match_by_spelling(matched, table.rows)
