@@ -6,6 +6,7 @@ parts:
   - caption: The forecast
     chapters:
       - file: pipeline
+      - file: valuation
       - file: portfolio
   - caption: The evidence
     chapters:

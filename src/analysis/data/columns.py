@@ -42,6 +42,7 @@ class Column:
         decides: Decisions read this feature too. A forecast then sees it only for the phases that are over.
         unit: For money, such as `$M`; empty if it is money in an unknown unit.
         step: For a late feature, the step of the leakage ladder that removes it, if it has one of its own.
+        is_choice: A sponsor can choose it, so a what-if may try it unasked.
         withheld: Why no model sees it, where its role does not say.
     """
 
@@ -53,6 +54,7 @@ class Column:
     unit: str | None = None
     step: str = ""
     withheld: str = ""
+    is_choice: bool = False
 
     @property
     def is_modelled(self) -> bool:
@@ -76,6 +78,7 @@ DECISION_INPUTS = (
     *("override_phase1", "override_phase2", "override_phase3", "override_review", "override_reason"),
     *("ramp_years", "sales_years", "margin", "erosion"),
 )
+_CHOICES = ("biomarker", "biomarker_selection", "randomised", "randomized", "blinded", "adaptive_design")
 DATE_SUFFIX = "_date"
 
 _FIXED = (
@@ -101,4 +104,6 @@ def by_name(name: str, others: Collection[str], cost: str = "cost") -> Column:
     if arose := _AROSE_IN.match(name):
         phase = schema.PHASES[int(arose[1]) - 1]
         return Column(Role.FEATURE, Known.PHASE_END, phase, dated_by, decides=arose[2] in (cost, "years"))
-    return Column(Role.FEATURE, Known.OWN_DATE if dated_by else Known.START, dated_by=dated_by)
+    return Column(
+        Role.FEATURE, Known.OWN_DATE if dated_by else Known.START, dated_by=dated_by, is_choice=name in _CHOICES
+    )

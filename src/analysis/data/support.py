@@ -8,6 +8,7 @@ from analysis.data.table import ProjectTable
 # With fewer, the folds inside a training set hold only one or two of the rarer outcome.
 MIN_DECIDED = 60
 MIN_OF_EACH = 15
+FEWEST_ANONYMOUS = 5  # a figure for fewer projects would give theirs away
 
 
 def too_few(decided: pd.DataFrame) -> str | None:

@@ -1,88 +1,94 @@
-"""A company, an area or a list of projects: when its approvals will come, and what to fund."""
+"""The reader's portfolio: what it is worth, and what to fund of it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from analysis.decisions import funding
+from analysis.data import schema
+from analysis.decisions import backtest, ledger
+from analysis.decisions.funding import Funding
+from analysis.decisions.plan import Plan
+from analysis.decisions.valuation import Valuation
 from analysis.errors import UnsupportedError
-from analysis.forecast import stage_costs
-from analysis.forecast.lineup import Lineup
+from analysis.forecast.lineup import GROUPS, Lineup
 
-DEFAULT_SHARE = 0.5
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What to fund. `projects` has each one's `cost`, its `gain` and whether it is `funded`.
-
-    `gain` is the probability of approval, times the project's value if `by_value`. `shortfall` is the most by which
-    another plan could gain more: 0 unless the solver ran out of time. `guessed` counts the projects that took a
-    typical cost or value for want of their own.
-    """
-
-    projects: pd.DataFrame
-    budget: float
-    by_value: bool
-    own_costs: bool
-    shortfall: float
-    guessed: int
-
-    @property
-    def kept(self) -> float:
-        """The funded projects' share of the gain of all."""
-        return float(
-            self.projects["gain"].where(self.projects["funded"]).sum() / (self.projects["gain"].sum() or np.nan)
-        )
-
-    def _repr_html_(self) -> str:
-        return self.by_phase().to_html(index=False, float_format="{:,.1f}".format)
-
-    def by_phase(self) -> pd.DataFrame:
-        """The number of `projects` and of those `funded`, with their `cost` and `gain` and the `gain_forgone`."""
-        funded, gain = self.projects["funded"], self.projects["gain"]
-        parts = {"projects": 1, "funded": funded, "cost": self.projects["cost"] * funded, "gain": gain * funded}
-        return (
-            pd.DataFrame(parts | {"gain_forgone": gain * ~funded}).groupby(self.projects["phase"]).sum().reset_index()
-        )
+MOST_UNNAMED = 200  # projects. A table with no more than this may be one company's own.
+_BENCHMARK = "HIST"
 
 
 class Portfolio(Lineup):
-    """The projects that the settings `assets` and `portfolio` name, and what to fund of them."""
+    """The projects that the settings `assets` and `portfolio` name, with their value and their funding."""
 
     @cached_property
+    def valuation(self) -> Valuation:
+        """What each project is worth."""
+        return Valuation(self.path)
+
+    def valuation_of(self, project: str | None = None) -> Valuation:
+        """The same for one project, by its ID or drug; or else for the portfolio's most valuable."""
+        self.listing()  # refuses if single projects are not to be shown
+        if project is not None:
+            return Valuation(self.pipeline.subject.take([self.position_of(project)]))
+        return self.valuation.take([int(np.nan_to_num(self.valuation.rnpv, nan=-np.inf).argmax())])
+
+    def ledger(self) -> dict[str, pd.DataFrame]:
+        """The valuation as the sheets of a workbook, with live formulas."""
+        return ledger.sheets(self.valuation)
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether one budget could cover it. An area or a pipeline that nobody named is a whole industry's."""
+        if self.is_named or (not self.names and len(self.positions) <= MOST_UNNAMED):
+            return True
+        return "company" in self.rows and self.settings.show_projects
+
+    @cached_property
+    def funding(self) -> Funding:
+        """The plan, and how it would differ with another budget or other chances."""
+        if not self.is_planned:
+            raise UnsupportedError("Funding needs a portfolio: give `assets`, or name a `portfolio`.")
+        return Funding(self.valuation)
+
+    @property
     def plan(self) -> Plan:
-        """The projects whose current phases fit the budget with the greatest expected gain."""
-        now = np.arange(len(self.path)), self.path.stage
-        projects = self.forecast().assign(cost=self.path.cost[now])
-        own = None if np.isnan(self.path.own_costs[now]).all() else pd.Series(self.path.own_costs[now])
-        values = stage_costs.named_numbers(self.path.holdings.inputs, self.settings, "value_column")
-        if values is not None and values.isna().all():
-            values = None
-        gain = projects["p_approval"] * (1 if values is None else values.fillna(values.median()))
-        budget = self.settings.budget or DEFAULT_SHARE * projects["cost"].sum()
-        choice = funding.choose(gain.to_numpy(), projects["cost"].to_numpy(), budget)
-        return Plan(
-            projects.assign(gain=gain, funded=choice.funded).reset_index(drop=True),
-            float(budget),
-            by_value=values is not None,
-            own_costs=own is not None,
-            shortfall=choice.shortfall,
-            guessed=int(
-                pd.DataFrame(dict(enumerate(c for c in (own, values) if c is not None))).isna().any(axis=1).sum()
-            ),
-        )
+        """What to fund within the budgets."""
+        return self.funding.plan
+
+    @property
+    def phases(self) -> list[str]:
+        """The clinical phases that its projects are in."""
+        return [phase for phase in schema.PHASES if (self.rows["phase"] == phase).any()]
+
+    def unranked(self) -> list[str]:
+        """In words, the phases ahead and the assets for which the model has only a base rate."""
+        ahead = zip(schema.PHASES, self.path.ahead.any(axis=0), strict=False)
+        found = [f"phase {phase}" for phase, reached in ahead if reached and not self.pipeline.scorer.is_ranked(phase)]
+        names = self.valuation.names.loc[self.path.holdings.unmatched, "asset"].unique().tolist()
+        if names and (len(names) > 5 or not self.settings.show_projects):
+            return [*found, "the assets with a name that has no match"]
+        return found + [f"{name} (a name has no match)" for name in names]
 
     def against_hist(self) -> pd.DataFrame:
-        """How many more phases the forward test's cohort would have passed, had half of it been funded by the model."""
-        predictions, bases = self.pipeline.accuracy.forward.predictions, self.pipeline.methods
+        """How many more phases its past projects would have passed, had the forecast and not HIST chosen half."""
+        scorer, past = self.pipeline.scorer, self._past_projects()
         found = [
-            funding.against_hist(cohort, bases[phase], DEFAULT_SHARE, self.settings)
-            for phase, cohort in predictions.groupby("phase")
-            if bases.get(phase) in cohort and cohort[bases[phase]].notna().all()
+            {"phase": phase} | backtest.against(cohorts, scorer.bases[phase], _BENCHMARK, self.settings.seed)
+            for phase, cohorts in past.groupby("phase")
+            if scorer.is_ranked(phase) and len(cohorts) > 1 and cohorts.get(scorer.bases[phase], pd.Series()).any()
         ]
         if not found:
-            raise UnsupportedError("The forward test has no cohort for the models that forecast these phases.")
+            raise UnsupportedError("The forward test holds no projects of this portfolio in a phase that is ranked.")
         return pd.DataFrame(found)
+
+    def _past_projects(self) -> pd.DataFrame:
+        """The forward test's rows for its companies and areas. Today's projects alone would be the survivors."""
+        rows, wanted = self.table.rows, [name.casefold() for name in self.names]
+        groups = [schema.members(rows[name]).str.casefold() for name in GROUPS if name in rows]
+        if self.settings.assets or not set(wanted) <= set().union(*map(set, groups)):
+            raise UnsupportedError("A list of assets has no past to test on. The forward test is the whole table's.")
+        past = self.pipeline.accuracy.forward.predictions
+        if not wanted:
+            return past
+        held = pd.concat(groups).isin(wanted)
+        return past[past["project_id"].isin(rows.loc[held.index[held], "project_id"])]

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.forecast import stages
+
 # The columns of a table of inputs, which has a row for each asset.
-_STAGES = ("phase1", "phase2", "phase3", "review")
-CHANCES = [f"p_{stage}" for stage in _STAGES]
-YEARS = [f"{stage}_years" for stage in _STAGES]
-COSTS = [f"{stage}_cost" for stage in _STAGES]
+CHANCES, YEARS, COSTS = (stages.columns(pattern) for pattern in ("p_{}", "{}_years", "{}_cost"))
 SALES_SHAPE = ["ramp_years", "sales_years", "margin", "erosion"]
 SALES = ["peak_sales", *SALES_SHAPE, "value"]
 RATES = ["discount_rate", "tax_rate"]

@@ -20,9 +20,14 @@ def present_profit(terms: Terms) -> NDArray:
     return at_launch * (1 - terms.tax_rate) * terms.discount(terms.launch)
 
 
+def expected_costs(terms: Terms) -> NDArray:
+    """The present value of each asset's remaining costs, each weighted by the chance of reaching its stage."""
+    return (terms.reach * present_costs(terms)).sum(axis=-1)
+
+
 def rnpv(terms: Terms) -> NDArray:
     """Each asset's expected profits less its expected costs."""
-    return terms.approval * present_profit(terms) - (terms.reach * present_costs(terms)).sum(axis=-1)
+    return terms.approval * present_profit(terms) - expected_costs(terms)
 
 
 def npv_by_ending(terms: Terms) -> NDArray:
@@ -31,11 +36,15 @@ def npv_by_ending(terms: Terms) -> NDArray:
     return np.column_stack([-spent, present_profit(terms) - spent[:, -1]])
 
 
+def ending_chances(terms: Terms) -> NDArray:
+    """The chance of each of those endings."""
+    return np.column_stack([terms.reach - terms.passed, terms.approval])
+
+
 def chance_of_loss(terms: Terms) -> NDArray:
     """The chance of an ending in which the asset does not earn back what is still to be spent on it."""
     npv = npv_by_ending(terms)
-    endings = np.column_stack([terms.reach - terms.passed, terms.approval])
-    return np.where(np.isnan(npv[:, -1]), np.nan, endings.sum(axis=-1, where=npv < 0))
+    return np.where(np.isnan(npv[:, -1]), np.nan, ending_chances(terms).sum(axis=-1, where=npv < 0))
 
 
 def break_even(terms: Terms, stage: NDArray) -> NDArray:
@@ -44,3 +53,10 @@ def break_even(terms: Terms, stage: NDArray) -> NDArray:
     varied = np.arange(terms.chance.shape[-1]) == stage[:, None]
     fails, passes = (rnpv(replace(terms, chance=np.where(varied, end, terms.chance))) for end in (0.0, 1.0))
     return np.divide(-fails, passes - fails, out=np.full(len(stage), np.nan), where=(passes >= 0) & (passes > fails))
+
+
+def break_even_sales(terms: Terms) -> NDArray:
+    """The peak sales at which each asset's rNPV is zero. It needs no forecast of sales. NaN if none are enough."""
+    ones = np.ones(len(terms.value))
+    earned = terms.approval * present_profit(replace(terms, peak_sales=ones, value=ones * np.nan))
+    return np.divide(expected_costs(terms), earned, out=ones * np.nan, where=earned > 0)

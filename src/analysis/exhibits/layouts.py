@@ -147,12 +147,6 @@ def analogues(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
     return named(rows, headers, optional=described)
 
 
-def what_if(options: pd.DataFrame) -> pd.DataFrame:
-    """Each change, with the chance that it gives and the points that it moves."""
-    shown = options.assign(points=interval(options, "points", "+.1f"))
-    return named(shown, {"change": "Change", "p_success": "Chance of passing", "points": "Points"})
-
-
 def facts(rows: pd.DataFrame) -> list[str]:
     """Each `label` with its `value`, where it has one."""
     values = [round(value, 3) if isinstance(value, float) else value for value in rows["value"]]

@@ -76,23 +76,6 @@ def engines(pairs: pd.DataFrame) -> Figure:
     return figure
 
 
-def approvals(years: pd.DataFrame) -> Figure:
-    """Approvals in each year ahead, and up to its end."""
-    figure, (yearly, total) = style.canvas(2.9, ncols=2)
-    yearly.bar(years["year"], years["p50"], color=style.ACCENT, alpha=0.6, label="P50")
-    yearly.vlines(years["year"], years["p10"], years["p90"], color=style.INK, linewidth=1.2, label="P10 to P90")
-    total.fill_between(
-        years["year"], years["total_p10"], years["total_p90"], color=style.ACCENT, alpha=0.2, linewidth=0
-    )
-    total.plot(years["year"], years["total_p50"], color=style.ACCENT, marker="o", markersize=3)
-    for ax, title in ((yearly, "In each year"), (total, "Up to the end of each year")):
-        ax.set(title=title, xlabel="Year", ylabel="Approvals")
-        for axis in (ax.xaxis, ax.yaxis):
-            axis.set_major_locator(ticker.MaxNLocator(7, integer=True))
-    style.legend(figure)
-    return figure
-
-
 def rates(by_phase: pd.DataFrame) -> Figure:
     """The pipeline's rates by each method, beside the literature's."""
     rows = by_phase["phase"].where(by_phase["phase"] == "Overall", "Phase " + by_phase["phase"])

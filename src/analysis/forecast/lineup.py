@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from analysis.contents import Contents
 from analysis.data import schema
+from analysis.data.support import FEWEST_ANONYMOUS
 from analysis.errors import InputError, UnsupportedError
 from analysis.forecast import stage_costs
 from analysis.forecast.asset import Asset
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.pipeline import Pipeline
-from analysis.forecast.segments import FEWEST_ANONYMOUS
 from analysis.forecast.what_if import parse_changes, what_if
 from analysis.settings import suggest
 from analysis.settings.base import listed
@@ -129,7 +129,7 @@ class Lineup(Contents):
 
     def what_if(self, changes: Mapping[str, Any] | None = None) -> pd.DataFrame:
         """Its mean forecast under each combination of `changes`, or of the setting `what_if`."""
-        return what_if(self.pipeline, self.rows, changes or self.settings.what_if)
+        return what_if(self.pipeline, self.rows[self.path.ranked], changes or self.settings.what_if)
 
     def approvals_by_year(self) -> pd.DataFrame:
         """Launches in each calendar `year` and up to its end, if every project is funded to the end."""

@@ -13,6 +13,7 @@ from analysis.contents import Contents
 from analysis.data.assets import read_assets
 from analysis.data.holdings import Holdings
 from analysis.data.schema import FILED, PHASES
+from analysis.data.support import FEWEST_ANONYMOUS
 from analysis.data.visibility import known
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
@@ -212,7 +213,7 @@ class Pipeline(Contents):
 
     def _discreet(self, groups: pd.DataFrame) -> pd.DataFrame:
         """A mean of very few projects would give away their forecasts, where the book is to hold none."""
-        shown = groups if self.settings.show_projects else groups[groups["n"] >= segments.FEWEST_ANONYMOUS]
+        shown = groups if self.settings.show_projects else groups[groups["n"] >= FEWEST_ANONYMOUS]
         if shown.empty:
             raise UnsupportedError("Each group is so small that it would show single projects.")
         return shown.reset_index(drop=True)

@@ -17,7 +17,7 @@ from analysis.forecast.literature import PAPER_UPLIFTS
 from analysis.forecast.path import LaunchPath
 
 THIN = 20  # a mean of fewer projects describes those projects, not their kind
-FEWEST_ANONYMOUS = 5
+
 HIGH_COST = "cost:high"
 KINDS = ("product_type", "target_class")  # the first that the table has is crossed with the area
 MAX_VALUES = 16

@@ -11,6 +11,7 @@ from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
 from analysis.data import schema
 from analysis.data.cohorts import last_day
+from analysis.data.columns import Role
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, UnsupportedError
 from analysis.features.track_records import PARENTS
@@ -19,27 +20,33 @@ from analysis.forecast.pipeline import Pipeline
 from analysis.settings import suggest
 
 MAX_COMBINATIONS = 256
-MAX_DEFAULT_COLUMNS = 4
 MAX_ROWS = 200  # of a larger group, this many stand for all
+UNSEEN, ALREADY = "the forecast does not use it", "it is so already"
 
-type Options = dict[str, list[Any]]  # column -> the values to try
+type Change = dict[str, Any]  # column -> its new value
 
 
 def what_if(pipeline: Pipeline, rows: pd.DataFrame, changes: Mapping[str, Any]) -> pd.DataFrame:
     """Each combination of `changes`, best first: the mean `p_success` of `n` rows, and the `points` that it moves by.
 
-    `changes` gives each column one value or a list. Without any, the yes/no features that matter most are tried.
+    `changes` gives each column one value or a list. Without any, the yes/no features that a sponsor can choose are
+    tried. A change that the forecast cannot see has no points. `note` says so, and flags a value that is out of range.
     """
+    rows = rows[rows["phase"].isin([phase for phase in schema.PHASES if pipeline.scorer.is_ranked(phase)])]
+    if rows.empty:
+        raise UnsupportedError("These projects get a base rate whatever they are like, so no change can be judged.")
     rows = rows.sample(min(len(rows), MAX_ROWS), random_state=pipeline.settings.seed)
-    options = parse_changes(pipeline, changes) if changes else _yes_or_no(pipeline, rows)
-    if (count := prod(len(values) + 1 for values in options.values()) - 1) > MAX_COMBINATIONS:
-        raise InputError(f"Setting 'what_if' makes {count:,} combinations, and at most {MAX_COMBINATIONS} are tried.")
-    # None leaves a column as it is.
-    combinations = [
+    options = parse_changes(pipeline, changes) if changes else _choices(pipeline, rows)
+    singles = _compare(pipeline, rows, [{name: value} for name, values in options.items() for value in values])
+    # A change that does nothing would only repeat the others. None leaves a column as it is.
+    moves = iter(singles["moves"])
+    tried = [[None, *(value for value in values if next(moves))] for values in options.values()]
+    combinations = (
         {name: value for name, value in zip(options, values, strict=True) if value is not None}
-        for values in product(*([None, *values] for values in options.values()))
-    ]
-    return _compare(pipeline, rows, combinations[1:]).sort_values("points", ascending=False, ignore_index=True)
+        for values in product(*tried)
+    )
+    found = pd.concat([singles, _compare(pipeline, rows, [change for change in combinations if len(change) > 1])])
+    return found.drop(columns="moves").sort_values("points", ascending=False, kind="stable", ignore_index=True)
 
 
 def changed(table: ProjectTable, rows: pd.DataFrame, change: Mapping[str, Any]) -> pd.DataFrame:
@@ -55,44 +62,64 @@ def changed(table: ProjectTable, rows: pd.DataFrame, change: Mapping[str, Any]) 
     return rows.assign(**values | dict(change)).astype(rows.dtypes)
 
 
-def _compare(pipeline: Pipeline, rows: pd.DataFrame, combinations: list[dict[str, Any]]) -> pd.DataFrame:
-    table = pipeline.table
-    variants = pd.concat([changed(table, rows, change) for change in [{}, *combinations]], ignore_index=True)
-    draws = pipeline.scorer.chances(variants)
+def _compare(pipeline: Pipeline, rows: pd.DataFrame, combinations: list[Change]) -> pd.DataFrame:
+    if not combinations:
+        return pd.DataFrame()
+    table, taught = pipeline.table, pipeline.table.rows.loc[lambda held: held["phase"].isin(rows["phase"])]
+    seen = ({name: value for name, value in change.items() if name in pipeline.columns} for change in combinations)
+    draws = pipeline.scorer.chances(pd.concat([changed(table, rows, c) for c in [{}, *seen]], ignore_index=True))
     now, *others = draws.reshape(len(draws), -1, len(rows)).mean(axis=2, dtype=float).T
-    return pd.DataFrame(
-        {"change": _describe(table, change), "changes": len(change), "n": len(rows)}
-        | {"p_now": now.mean(), "p_success": then.mean()}
-        | summary(100 * (then - now), "points")
-        for change, then in zip(combinations, others, strict=True)
-    )
+    found = []
+    for change, then in zip(combinations, others, strict=True):
+        line = {"change": _describe(table, change), "changes": len(change), "n": len(rows), "p_now": now.mean()}
+        result = {"p_success": then.mean()} | summary(100 * (then - now), "points")
+        if moves := not np.allclose(then, now, rtol=0, atol=1e-7):
+            note = "; ".join(filter(None, (_out_of_range(table, taught[name], change[name]) for name in change)))
+        elif all(
+            name in pipeline.columns and rows[name].eq(value).fillna(False).all() for name, value in change.items()
+        ):
+            note = ALREADY
+        else:
+            note, result = UNSEEN, dict.fromkeys(result, np.nan)
+        found.append(line | result | {"note": note, "moves": moves})
+    return pd.DataFrame(found)
+
+
+def _out_of_range(table: ProjectTable, held: pd.Series, value: Any) -> str:
+    """Why the model has not met this value in these phases; empty if it has."""
+    label = table.label(str(held.name))
+    if isinstance(value, float) and not held.min() <= value <= held.max():
+        return f"{label} is outside the training range, {held.min():,.4g} to {held.max():,.4g}"
+    if not isinstance(value, float) and not schema.members(held.drop_duplicates()).eq(str(value)).any():
+        return f"{label} never has this value in training"
+    return ""
 
 
 def _describe(table: ProjectTable, change: Mapping[str, Any]) -> str:
     return "; ".join(f"{table.label(name)}: {schema.spell(value)}" for name, value in change.items())
 
 
-def _yes_or_no(pipeline: Pipeline, rows: pd.DataFrame) -> Options:
-    """Each yes/no feature that the model responds to, set to yes; or to no, where all rows have it already."""
+def _choices(pipeline: Pipeline, rows: pd.DataFrame) -> dict[str, list[Any]]:
+    """Each yes/no feature that a sponsor can choose, set to yes; or to no, where all rows have it already."""
     flags = rows[pipeline.columns].select_dtypes("boolean").fillna(False)
-    flips = [{name: not flags[name].all()} for name in flags]
-    sizes = _compare(pipeline, rows, flips)["points"].abs().to_numpy() if flips else np.zeros(0)
-    largest = sorted(i for i in np.argsort(-sizes, kind="stable")[:MAX_DEFAULT_COLUMNS] if sizes[i] > 0)
-    if not largest:
-        raise UnsupportedError("The model responds to no yes/no feature. Name other columns in the setting `what_if`.")
-    return {name: [value] for i in largest for name, value in flips[i].items()}
+    if choices := {name: [not flags[name].all()] for name in flags if pipeline.table.columns[name].is_choice}:
+        return choices
+    raise UnsupportedError("No column is known to be a sponsor's choice. Name the ones to change in `what_if`.")
 
 
-def parse_changes(pipeline: Pipeline, changes: Mapping[str, Any]) -> Options:
+def parse_changes(pipeline: Pipeline, changes: Mapping[str, Any]) -> dict[str, list[Any]]:
     """The values to try, as their columns hold them."""
-    options = {}
+    table, options = pipeline.table, {}
+    attributes = list(table.rows[table.having(Role.CATEGORY, Role.FEATURE)].select_dtypes(exclude="datetime"))
     for name, given in changes.items():
-        if name not in pipeline.columns:
-            raise InputError(f"Setting 'what_if' names {name!r}, which no model sees.{suggest(name, pipeline.columns)}")
+        if name not in attributes:
+            raise InputError(f"Setting 'what_if' names {name!r}, which is not a feature.{suggest(name, attributes)}")
         values = given if isinstance(given, list | tuple) else [given]
         if not values:
             raise InputError(f"Setting 'what_if' gives {name!r} no value to try.")
-        options[name] = list(dict.fromkeys(_value(pipeline.table.rows[name], value) for value in values))
+        options[name] = list(dict.fromkeys(_value(table.rows[name], value) for value in values))
+    if (count := prod(len(values) + 1 for values in options.values()) - 1) > MAX_COMBINATIONS:
+        raise InputError(f"Setting 'what_if' makes {count:,} combinations, and at most {MAX_COMBINATIONS} are tried.")
     return options
 
 

@@ -1,0 +1,88 @@
+"""Amounts of money as a reader sees them, and what the chapters on value and funding share."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import pandas as pd
+
+from analysis.data.support import FEWEST_ANONYMOUS
+from analysis.exhibits import layouts
+from analysis.exhibits.page import Page
+from analysis.exhibits.text import DASH, is_missing
+
+_MOST_ROWS = 40  # a longer table gets search and pages
+
+
+def decimals(size: float) -> int:
+    """Enough for three digits of an amount of this size."""
+    return max(2 - math.floor(math.log10(abs(size))), 0) if abs(size) > 1e-9 else 0
+
+
+def amount(millions: float, unit: str, exact: bool = False) -> str:
+    """An amount with its unit, rounded unless it must be `exact`.
+
+    >>> amount(1234.5, "$M"), amount(-0.4, "€M"), amount(100.25, "CHF M", exact=True)
+    ('$1,234M', '-€0.4M', 'CHF 100.25M')
+    """
+    if is_missing(millions):
+        return DASH
+    rounded = millions if exact else round(millions, decimals(millions))
+    return f"{'-' * bool(rounded < 0)}{unit.removesuffix('M')}{abs(rounded):,.12g}M"
+
+
+def spec(amounts: pd.DataFrame | pd.Series) -> str:
+    """One format for these amounts, so that their digits line up."""
+    sizes = pd.DataFrame(amounts).abs().stack().dropna()
+    return f",.{decimals(sizes[sizes > 0].quantile(0.75)) if sizes.any() else 0}f"
+
+
+def labels(assets: pd.DataFrame) -> pd.Series:
+    """Each asset's name, with its indication and then its ID where that is needed to tell it from another."""
+    names = assets["asset"].astype("str")
+    for column in ("indication", "project_id"):
+        names = names.mask(names.duplicated(keep=False), names + ", " + assets[column].astype("str").fillna(DASH))
+    return names
+
+
+class MoneyPage(Page):
+    """A page about a portfolio's money. With `show_projects` off, it leaves out what describes too few projects."""
+
+    def may_show(self, *counts: int) -> bool:
+        """Whether figures for groups of these sizes may stand on the page. An empty group gives nothing away."""
+        return self.study.settings.show_projects or all(n == 0 or n >= FEWEST_ANONYMOUS for n in counts)
+
+    def withheld(self, *counts: int) -> bool:
+        """The opposite, which the reader is told."""
+        if hidden := not self.may_show(*counts):
+            self.say("*Left out, as `show_projects` is off.*")
+        return hidden
+
+    def warn_of_base_rates(self, unranked: list[str]) -> None:
+        """Say for which phases and assets the model has no chances of their own."""
+        if unranked:
+            self.note(
+                "**The model offers no ranking** for {which}. There every project gets the base rate, so only costs, "
+                "timing, sales and your own overrides tell one from another.",
+                which=unranked,
+            )
+
+    def assets_table(
+        self,
+        name: str,
+        assets: pd.DataFrame,
+        headers: Mapping[str, str],
+        money: Collection[str] = (),
+        formats: Mapping[str, str] | None = None,
+        **more: Any,
+    ) -> None:
+        """A row for each asset. The columns in `money` are amounts, and other fractions are percentages."""
+        if self.withheld(1):
+            return
+        shown = layouts.named(assets.assign(asset=labels(assets)), {"asset": "Asset", **headers})
+        specs = dict.fromkeys(assets.select_dtypes(float), ".0%") | dict.fromkeys(money, spec(assets[list(money)]))
+        by_header = {
+            headers[column]: chosen for column, chosen in (specs | dict(formats or {})).items() if column in headers
+        }
+        more = {"data": assets} | more
+        self.table(name, shown, formats=by_header, searchable=len(shown) > _MOST_ROWS, **more)
