@@ -8,6 +8,7 @@ parts:
       - file: pipeline
       - file: valuation
       - file: portfolio
+      - file: changes
   - caption: The evidence
     chapters:
       - file: data

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
@@ -11,9 +12,12 @@ from sklearn.base import BaseEstimator
 
 from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
+from analysis.decisions.changes import NO_PREVIOUS, Changes
+from analysis.decisions.changes.values import saved_values
 from analysis.decisions.portfolio import Portfolio
 from analysis.description.audit import Audit
 from analysis.description.drivers import Drivers
+from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.pipeline import Pipeline
@@ -108,12 +112,22 @@ class Study:
 
     def forecast(self, assets: str | PathLike | pd.DataFrame | None = None) -> pd.DataFrame:
         """A forecast for each row of `assets`, a file or a DataFrame; else of the setting; else of the pipeline."""
-        return self.pipeline.describe(self._path(assets))
+        return self._forecast(self._path(assets))
 
     def workbook(self, assets: str | PathLike | pd.DataFrame | None = None) -> dict[str, pd.DataFrame]:
         """The same forecasts, with the sheets that say how they were made."""
         path = self._path(assets)
-        return workbook(self.pipeline, path, self.pipeline.describe(path))
+        forecast, previous = self._forecast(path), self.settings.previous
+        listed = self.settings.assets if assets is None else _source(assets)
+        changes = Changes(previous, path, forecast, listed, show_projects=True).sheets() if previous else {}
+        return workbook(self.pipeline, path, forecast) | changes
+
+    def changes(self, previous: str | PathLike | pd.DataFrame | None = None) -> Changes:
+        """What has changed since an earlier forecast: this file or DataFrame, or else the setting's."""
+        if (previous := self.settings.previous if previous is None else previous) is None:
+            raise UnsupportedError(NO_PREVIOUS)
+        path, settings = self.pipeline.subject, self.settings
+        return Changes(_source(previous), path, self._forecast(path), settings.assets, settings.show_projects)
 
     @cached_property
     def audit(self) -> Audit:
@@ -163,6 +177,9 @@ class Study:
     def _path(self, assets: str | PathLike | pd.DataFrame | None) -> LaunchPath:
         return self.pipeline.subject if assets is None else self.pipeline.path_of(assets)
 
+    def _forecast(self, path: LaunchPath) -> pd.DataFrame:
+        return self.pipeline.describe(path).join(saved_values(path))
+
     def _facts(self) -> str:
         return f"{self.table.n_projects:,} projects, preset {self.settings.preset}, {self.settings.repeats} repeats"
 
@@ -173,3 +190,7 @@ class Study:
         counts = self.audit.counts()[["phase", "succeeded", "failed", "ongoing", "rate"]]
         table = Markup(counts.to_html(index=False, na_rep="–", float_format="{:.0%}".format))
         return Markup("<p><strong>{}</strong>: {}</p>{}").format(self.table.source.name, self._facts(), table)
+
+
+def _source(given: str | PathLike | pd.DataFrame) -> Path | pd.DataFrame:
+    return given if isinstance(given, pd.DataFrame) else Path(given)

@@ -70,6 +70,10 @@ def require_files(settings: Settings) -> list[Path]:
 
 def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
     """The last chapters would find these mistakes too, but only after all the others have run."""
+    if settings.previous:
+        from analysis.data.saved_forecast import read_forecast
+
+        read_forecast(require_file(settings.previous), settings)
     if settings.model_fields_set & {"assets", "project", "portfolio", "what_if", "cost_column", "value_column"}:
         from analysis.decisions.portfolio import Portfolio
         from analysis.experiment import Experiment

@@ -41,7 +41,7 @@ def listing(path: LaunchPath, paper: NDArray) -> pd.DataFrame:
         "p_base": rows["phase"].map({phase: rate.mean for phase, rate in base.items()}).fillna(review),
         "n_base": rows["phase"].map({phase: rate.n for phase, rate in base.items()}).astype("Int64"),
     }
-    when = {"launch_year": path.launch_year, "as_of": path.as_of, "model_id": path.model_id, "inputs_id": _hashes(rows)}
+    when = {"launch_year": path.launch_year, "as_of": path.as_of, "model_id": path.model_id, "inputs_id": hashes(rows)}
     frame = rows[["project_id", "phase"]].assign(**chances).join(described.filter(DESCRIPTORS))
     frame = frame.assign(**made, **_by_stage(path, "p_{}", path.chance), **_teams_view(path), **when)
     return frame.round(dict.fromkeys(frame.select_dtypes(float), DECIMALS))
@@ -68,7 +68,7 @@ def _historical(scorer: Scorer, rows: pd.DataFrame) -> NDArray:
     return HistoricalRate().fit(scorer.table.rows).predict_proba(in_a_phase)[:, 1]
 
 
-def _hashes(rows: pd.DataFrame) -> pd.Series:
-    """Tells a later forecast whether what the model sees of a project has changed. The letter keeps it text."""
-    hashed = pd.util.hash_pandas_object(rows.drop(columns="project_id"), index=False)
+def hashes(rows: pd.DataFrame) -> pd.Series:
+    """Tells a later forecast whether these inputs of a project have changed. The letter keeps it text."""
+    hashed = pd.util.hash_pandas_object(rows.drop(columns="project_id", errors="ignore"), index=False)
     return (hashed // 2**24).map("i{:010x}".format)

@@ -161,6 +161,11 @@ def test_a_download_saved_as_a_workbook(read):
     assert_same(read("studies.xlsx", content.getvalue()), read("studies.csv", as_csv(TODAY)))
 
 
+@pytest.mark.parametrize(("written", "count"), [("1.156", 1156), ("1,156", 1156), ("1\xa0156", 1156), ("120.0", 120)])
+def test_an_enrolment_is_a_whole_number(read, written, count):
+    assert read("studies.csv", as_csv(TODAY | {"Enrollment": written})).studies["enrollment"].item() == count
+
+
 def test_a_bar_inside_a_name_is_not_another_intervention(read):
     found = read("studies.csv", as_csv(TODAY | {"Interventions": "DRUG: A|B: 5 mg|COMBINATION_PRODUCT: C"}))
     assert found.interventions[["type", "name"]].to_numpy().tolist() == [

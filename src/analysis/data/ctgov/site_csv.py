@@ -13,6 +13,7 @@ from analysis.data.ctgov.records import Tables, tidy
 from analysis.data.reading.cells import Cells
 from analysis.data.reading.dates import read_dates
 from analysis.data.reading.grids import read_grid
+from analysis.data.reading.vocabulary import WORDS
 from analysis.errors import InputError
 from analysis.settings import Settings
 
@@ -39,7 +40,7 @@ _HEADERS = {
     "last_updated": ("Last Update Posted",),
 }
 _DATES = ("start", "primary_completion", "completion", "first_posted", "results_posted", "last_updated")
-_OPTIONAL = {"acronym", "collaborators", "enrollment", "results_posted"}
+_OPTIONAL = {"title", "acronym", "collaborators", "enrollment", "results_posted"}
 # No table of projects has all of these, though one may well cite an NCT number.
 _SIGNATURE = {"nct_id", "status", "conditions", "phase"}
 _TOP = 100
@@ -119,8 +120,11 @@ def _columns(path: Path, settings: Settings) -> dict[str, Cells]:
 
 
 def _column(name: str, cells: Cells, settings: Settings) -> pd.Series:
-    if name in _DATES:  # a spreadsheet that saves the file writes them in its own way
-        return read_dates(cells, settings.date_order)[1]
+    if name in _DATES:  # a spreadsheet that saves the file writes dates and numbers in its own way
+        return read_dates(cells.without(WORDS["blanks"]), settings.date_order)[1]
+    if name == "enrollment":  # a count, so any mark in it parts thousands
+        cells = cells.without(WORDS["blanks"])
+        return cells.spread([re.sub(r"[.,'\s](?=\d{3}\b)", "", str(value)) for value in cells.values], "str")
     return cells.spread([str(value) for value in cells.values], "str")
 
 
