@@ -25,8 +25,6 @@ def forecast(settings: Settings, assets: Path | None, out: Path) -> None:
     inputs = [*arguments.require_files(settings), *([arguments.require_file(assets)] if assets else [])]
     if out.exists() and any(out.samefile(path) for path in inputs):
         raise InputError(f"{out} is one of the files to be read. Give --out another name.")
-    if settings.previous and out.suffix.lower() != ".xlsx":
-        raise InputError("What changed since --previous goes into sheets of its own. Give --out a name in .xlsx.")
     arguments.require_cluster(settings)
 
     from analysis.forecast.about import SIMULATED
@@ -40,5 +38,7 @@ def forecast(settings: Settings, assets: Path | None, out: Path) -> None:
         terminal.tell(f"Warning: {warning.message}")
     if study.table.source.simulated:
         terminal.tell(SIMULATED)
+    if settings.previous and out.suffix.lower() != ".xlsx":
+        terminal.tell("Warning: `previous` is not used, as only an .xlsx file has sheets for what changed.")
     write_table(tables, out)
     print(f"Wrote the forecasts to {out}.")

@@ -72,7 +72,7 @@ def describe(error: BaseException) -> str:
     return str(error)
 
 
-def _backoff(error: Exception) -> bool | float:
+def _backoff(error: BaseException) -> bool | float:
     """Whether to try again, or after how many seconds if the server says."""
     match error:
         case requests.HTTPError(response=requests.Response() as reply):

@@ -1,5 +1,7 @@
 """The exhibits of the `changes` chapter."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -18,7 +20,7 @@ _PROJECT = {
     "p_approval_then": "Approval then",
     "p_approval_now": "Approval now",
 }
-_PERCENT = dict.fromkeys(["Approval then", "Approval now"], ".1%")
+_PERCENT: dict[Hashable, str] = dict.fromkeys(["Approval then", "Approval now"], ".1%")
 _SCORES = {
     "projects": "Projects",
     "forecast": "Forecast",
