@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from analysis.data.kinds import DATE, FLAG, IDENTIFIER, NUMBER
 from analysis.settings import Settings
 from analysis.settings.amounts import WHOLE_UNITS, Unit
-
-# The kinds of a column.
-DATE, NUMBER, FLAG, TEXT, IDENTIFIER = "date", "number", "yes/no", "category", "identifier"
 
 
 class Input(NamedTuple):
@@ -43,33 +41,31 @@ def inputs_under(settings: Settings) -> dict[str, Input]:
 
 
 def in_millions(
-    amounts: dict[str, pd.Series], units: dict[str, Unit], inputs: dict[str, Input]
+    numbers: dict[str, tuple[pd.Series, Unit]], inputs: dict[str, Input]
 ) -> tuple[dict[str, pd.Series], dict[str, str], list[str]]:
-    """Columns of money in millions, their units such as `$M`, and a remark on each unit that was not stated.
+    """These columns with their money in millions, its units such as `$M`, and a remark on any that is in doubt.
 
     An amount that names no magnitude is taken as millions, as the defaults are. Where it is too large for that, a
     currency sign means whole dollars or euros. Without one it stays as typed, and its unit is "", for unknown.
     """
-    currencies = {unit.currency for unit in units.values()} - {""}
-    usual = "".join(currencies) if len(currencies) == 1 else "$"
-    converted, named, assumed, remarks = dict(amounts), {}, [], []
-    for name, column in amounts.items():
-        named[name] = f"{units[name].currency or usual}M"
-        large = column[column > 0] >= inputs[name].doubtful
-        if units[name].power is not None:
-            continue
-        if not large.any():
+    columns = {name: column for name, (column, _) in numbers.items()}
+    units = {name: unit for name, (_, unit) in numbers.items() if name in inputs and inputs[name].doubtful}
+    currencies = sorted({unit.currency for unit in units.values()} - {""})
+    usual = currencies[0] if len(currencies) == 1 else "$"
+    named, assumed = {name: f"{unit.currency or usual}M" for name, unit in units.items()}, []
+    remarks = [f"The money is in {' and '.join(currencies)}. Convert it to one currency."] * (len(currencies) > 1)
+    for name in (name for name, unit in units.items() if unit.power is None):
+        amounts = columns[name][columns[name] > 0]
+        if (amounts < inputs[name].doubtful).all():
             assumed.append(name)
-        elif units[name].currency and (column[column > 0] >= COST.doubtful).all():
-            converted[name] = column / 10**-WHOLE_UNITS
+        elif units[name].currency and (amounts >= COST.doubtful).all():
+            columns[name] = columns[name] / 10**-WHOLE_UNITS
         else:
             named[name] = ""
-            remarks.append(f"{name} reaches {column.max():,.0f}, too much for millions. {ASK_FOR_UNIT}")
+            remarks.append(f"{name} reaches {amounts.max():,.0f}, too much for millions. {ASK_FOR_UNIT}")
     if assumed:
-        remarks.append(
-            f"No magnitude is given for {', '.join(assumed)}: read as millions. `money_unit` overrules that."
-        )
-    return converted, named, remarks
+        remarks.append(f"Read as millions, for want of a unit in the header or in `money_unit`: {', '.join(assumed)}.")
+    return columns, named, remarks
 
 
 ASK_FOR_UNIT = "Say what it is in: in its header, as in `Cost ($k)`, or with `-p money_unit '$'`."

@@ -59,3 +59,19 @@ def phase_rows(projects: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFram
             part[schema.REVIEW] = review_status(projects)
         parts.append(part[labels[phase].notna()])
     return pd.concat(parts).sort_index(kind="stable").reset_index(drop=True)
+
+
+def attempt_rows(rows: pd.DataFrame, phase3_ends_at: Phase3End) -> pd.DataFrame:
+    """Label each row as an attempt at its own phase, and no other. A filing or an approval speaks of phase III."""
+    grid = label_grid(phase3_ends_at).rename(columns={"stage": "phase"})
+    in_phase3 = rows[["phase", "status"]].merge(grid, how="left")["III"].set_axis(rows.index)
+    beyond = rows["phase"].isin([FILED, APPROVED])
+    rows = rows.assign(**{schema.REVIEW: review_status(rows)}, phase=rows["phase"].mask(beyond, "III"))
+    dates = rows.reindex(columns=["phase_start", *PHASE_STARTS.values(), "outcome_date"]).astype("datetime64[us]")
+    start = dates["phase_start"]
+    for phase, name in PHASE_STARTS.items():
+        start = start.fillna(dates[name].where(rows["phase"] == phase))
+    rows = rows.drop(columns=list(PHASE_STARTS.values()), errors="ignore")
+    return rows.assign(
+        status=rows["status"].mask(beyond, in_phase3), phase_start=start, outcome_date=dates["outcome_date"]
+    )

@@ -7,8 +7,8 @@ import pandas as pd
 from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.columns import Column, Known, Role
+from analysis.data.kinds import kind_of
 from analysis.data.labels import label_grid
-from analysis.data.reading.columns import kind_of
 from analysis.data.schema import FAILED, ONGOING, PHASES, STATUSES, SUCCEEDED
 from analysis.data.table import ProjectTable
 from analysis.data.visibility import for_comparison

@@ -16,10 +16,9 @@ from analysis.data.decision_inputs import inputs_under
 from analysis.data.holdings import Holdings
 from analysis.data.labels import phase_rows
 from analysis.data.reading import shapes
-from analysis.data.reading.cells import some
-from analysis.data.reading.sheet import NUMBERED, Sheet, naming
+from analysis.data.reading.sheet import NUMBERED, Sheet
 from analysis.data.table import ProjectTable
-from analysis.errors import InputError, InputWarning
+from analysis.errors import InputError, InputWarning, naming, some
 from analysis.settings import Settings
 
 FICTIONAL = "The table is simulated. For real names, pass `--data ctgov-cancer` or `--data pharmaprojects`."
@@ -35,13 +34,13 @@ def read_assets(source: Path | pd.DataFrame, settings: Settings, like: ProjectTa
 
 def read_list(source: Path | pd.DataFrame, settings: Settings, like: ProjectTable) -> tuple[Sheet, Holdings]:
     """The account of a list's rows and columns, and its assets."""
-    with naming(source):
+    with naming(source) as title:
         listing = Listing(source, settings, like.rows)
         matched = match(listing.assets, like)
         assets = listing.complete(matched.assets)
         typed = listing.assets.loc[assets.index]
         assets["project_id"] = _identifiers(typed, assets)
-    sheet = listing.sheet(assets, _current_rows(assets, like), None, listing.typed)
+    sheet = listing.sheet(title, assets, _current_rows(assets, like), listing.typed)
     holdings = _holdings(sheet, like, settings)
     # A page shows the list's own name for a drug, and its sponsor, even if the table has no such columns.
     own = {"molecule": typed["molecule"].fillna(assets["molecule"]), "company": assets["company"]}

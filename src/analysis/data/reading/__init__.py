@@ -28,15 +28,10 @@ def table_of(sheet: Sheet, settings: Settings) -> ProjectTable:
                 f"{name}: it has no {lacking} in phase I, II or III, and a model needs both outcomes to learn from. "
                 "Export stopped and approved projects too. To score a list of running ones, pass it as --assets."
             )
-    source = Source(
-        name,
-        settings.phase3_ends_at,
-        simulated="molecule" in sheet.rows
-        and bool(sheet.rows["molecule"].str.startswith(MOLECULE_PREFIX, na=True).all()),
-        remarks=tuple(sheet.remarks),
-        columns=sheet.declared,
-        labels={c.name: c.header for c in sheet.columns.itertuples() if not (c.header.islower() or c.header.isupper())},
-    )
+    labels = {c.name: c.header for c in sheet.columns.itertuples() if not (c.header.islower() or c.header.isupper())}
+    remarks = tuple(sheet.remarks)
+    simulated = "molecule" in sheet.rows and all(sheet.rows["molecule"].dropna().str.startswith(MOLECULE_PREFIX))
+    source = Source(name, settings.phase3_ends_at, simulated, remarks=remarks, columns=sheet.declared, labels=labels)
     known_at = pd.Timestamp(settings.known_at) if settings.known_at else _last_event(sheet.rows)
     snapshots = []
     for day, path in sorted((_last_day_of(text, settings), path) for text, path in settings.snapshots.items()):
@@ -58,13 +53,9 @@ def _last_day_of(text: str, settings: Settings) -> pd.Timestamp:
     return read_dates(Cells.of("snapshots", pd.Series([text], [1])), settings.date_order)[1].item()
 
 
-def _snapshot(
-    known_at: pd.Timestamp, path: Path, like: pd.DataFrame, source: Source, settings: Settings
-) -> ProjectTable:
+def _snapshot(day: pd.Timestamp, path: Path, like: pd.DataFrame, source: Source, settings: Settings) -> ProjectTable:
     sheet = read_sheet(path, settings.model_copy(update={"known_at": None}), like)
     ids = sheet.rows["project_id"]
     if not (ids.isin(like["project_id"]) & ~ids.str.startswith(NUMBERED)).any():
-        raise InputError(
-            f"{path.name} shares no project with the main table. Both need a `project_id` or a `molecule`."
-        )
-    return ProjectTable(sheet.rows, source, known_at, (), sheet.left_out, sheet.events)
+        raise InputError(f"{path.name} shares no project with the table. Both need a `project_id` or a `molecule`.")
+    return ProjectTable(sheet.rows, source, day, (), sheet.left_out, sheet.events)

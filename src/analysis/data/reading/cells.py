@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from analysis.data.export import unescape
 from analysis.data.reading.vocabulary import tidy
-
-SHOWN = 5  # examples in a message
+from analysis.errors import SHOWN, some
 
 
 @dataclass(frozen=True)
@@ -57,13 +56,3 @@ class Cells:
         recoded = np.append(np.where(kept, np.cumsum(kept, dtype=int) - 1, -1), -1)[self.codes]
         values = [value for value, keep in zip(self.values, kept, strict=True) if keep]
         return replace(self, codes=pd.Series(recoded, self.codes.index), values=values)
-
-
-def some(items: Sequence[object], total: int | None = None) -> str:
-    """The first few items, and how many more there are.
-
-    >>> some(range(1, 9))
-    '1, 2, 3, 4, 5 and 3 more'
-    """
-    more = (total or len(items)) - SHOWN
-    return ", ".join(map(str, items[:SHOWN])) + (f" and {more:,} more" if more > 0 else "")

@@ -11,7 +11,11 @@ from analysis.data.reading.cells import Cells
 from analysis.data.reading.vocabulary import tidy
 from analysis.errors import InputError
 
-ORDERS = DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ("day-first", "month-first", "year-first")
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
+# What each part of a date means, by its shape: a whole Year, a Month's name, or any other number.
+_FIELDS = {"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "nMn": "dmy", "MnY": "mdy", "Mnn": "mdy"}
+_FIELDS |= {"Yn": "ym", "YM": "ym", "nY": "my", "MY": "my", "Mn": "my"}
+ORDERS = {DAY_FIRST: "dmy", MONTH_FIRST: "mdy", YEAR_FIRST: "ymd"}
 REAL_YEARS = range(1950, 2099)
 SERIALS = range(10_000, 100_000)  # a spreadsheet's count of days, from 1927 on
 _EPOCH = dt.date(1899, 12, 30)
@@ -62,17 +66,15 @@ def read_date(value: object, order: str) -> Span | None:
     try:
         is_number = re.fullmatch(r"\d{4,}([.,]0|(?<=\d{5})[.,]\d+)?", text)
         return _from_number(text) if is_number else _from_parts(text, order)
-    except (ValueError, OverflowError):  # no such day
+    except (ValueError, KeyError, OverflowError):  # no such shape, or no such day
         return None
 
 
 def _only_order(cells: Cells) -> str:
     """The one order that reads every date. Year first is rarer, and no rival where it alone would read the future."""
     read = {order: [read_date(value, order) for value in cells.values] for order in ORDERS}
-    unread = {
-        order: [span is None and any(spans) for span, *spans in zip(read[order], *read.values(), strict=True)]
-        for order in ORDERS
-    }
+    is_date = [any(spans) for spans in zip(*read.values(), strict=True)]
+    unread = {order: [date and not span for date, span in zip(is_date, read[order], strict=True)] for order in ORDERS}
     if not (fitting := [order for order in ORDERS if not any(unread[order])]):
         raise InputError(
             f"{cells.header!r} mixes day-first dates, {cells.cite(unread[MONTH_FIRST])}, with month-first ones, "
@@ -102,21 +104,11 @@ def _from_parts(text: str, order: str) -> Span | None:
     if (part := _PART_OF_A_YEAR.fullmatch(text)) and bool(part[1]) != bool(part[6]):
         months = 3 if "q" in text else 6
         return _months(_year(part[1] or part[6]), (int(part[3] or part[4]) - 1) * months + 1, months)
-    name = _MONTH_NAME.search(text)
-    numbers = _MONTH_NAME.sub(" ", text, count=1).split()
-    if not numbers or not all(number.isdecimal() for number in numbers):
-        return None
-    year_first = len(numbers[0]) == 4 or (order == YEAR_FIRST and not name and len(numbers[-1]) <= 2)
-    year = numbers.pop(0 if year_first else -1)
-    if name:
-        numbers.insert(0, str(_MONTHS.index(name[1]) + 1))
-    elif order == YEAR_FIRST and not year_first and len(numbers) == 2:
-        return None
-    elif order == DAY_FIRST and not year_first:
-        numbers.reverse()
-    if len(numbers) == 1 and (name or len(year) == 4):
-        return _months(_year(year), int(numbers[0]), 1)
-    return _day(dt.date(_year(year), int(numbers[0]), int(numbers[1]))) if len(numbers) == 2 else None
+    parts = _MONTH_NAME.sub(r" \1 ", text).split()
+    shape = "".join("M" if part in _MONTHS else "Y" if len(part) == 4 else "n" for part in parts)
+    fields = dict(zip(ORDERS[order] if shape in ("nnY", "nnn") else _FIELDS[shape], parts, strict=True))
+    year, month = _year(fields["y"]), _MONTHS.index(fields["m"]) + 1 if "M" in shape else int(fields["m"])
+    return _day(dt.date(year, month, int(fields["d"]))) if "d" in fields else _months(year, month, 1)
 
 
 def _day(day: dt.date) -> Span:

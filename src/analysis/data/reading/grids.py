@@ -51,7 +51,9 @@ def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> 
             rows, mark = text_files.split(text, score)
             _within_limits(columns=(width := max(map(len, rows), default=0)))
             grid = pd.DataFrame([row + [""] * (width - len(row)) for row in rows], dtype=object)
-    except DAMAGE as error:
+    except BaseException as error:
+        if not isinstance(error, DAMAGE) and type(error).__name__ != "PanicException":  # Rust's cannot be imported
+            raise
         raise InputError(f"it cannot be read as a {suffix} file: {str(error).strip()}") from None
     if not grid.head(TOP_ROWS).any(axis=None):
         raise InputError("the file is empty.")
@@ -63,16 +65,14 @@ def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> 
 def _header_and_body(grid: pd.DataFrame, score: Score) -> tuple[pd.Series, pd.DataFrame]:
     """The row with most known headers. Phases in the row above or below it are a part of the header."""
     top = pd.Series(map(score, grid.head(TOP_ROWS).to_numpy())).idxmax()
-    above, header, below = grid.reset_index(drop=True).replace("", None).reindex([top - 1, top, top + 1]).to_numpy()
-    above, header, below = (pd.Series(row, grid.columns, object) for row in (above, header, below))
+    near = grid.iloc[: top + 2].reset_index(drop=True).replace("", None).reindex([top - 1, top, top + 1])
+    above, header, below = (row.astype("str") for _, row in near.iterrows())
     differing = below[below.notna() & (below != header) & (below != " ")]
     if len(differing) > 1 and differing.map(names_a_phase).all():
-        return header.mask(
-            below.map(names_a_phase), below.astype("str") + " " + header.ffill().astype("str")
-        ), grid.iloc[top + 2 :]
+        return header.mask(below.map(names_a_phase), below + " " + header.ffill()), grid.iloc[top + 2 :]
     groups = above.ffill()
     under_a_phase = groups.map(names_a_phase) & (groups != groups[header.notna().idxmax()]) & header.notna()
-    return header.mask(under_a_phase, groups.astype("str") + " " + header.astype("str")), grid.iloc[top + 1 :]
+    return header.mask(under_a_phase, groups + " " + header), grid.iloc[top + 1 :]
 
 
 def _from_frame(frame: pd.DataFrame) -> Grid:

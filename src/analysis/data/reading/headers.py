@@ -51,15 +51,6 @@ def name_columns(columns: Sequence[Cells], known: Known, settings: Settings, str
     return named
 
 
-def missing_column(column: str, columns: Sequence[Cells]) -> InputError:
-    """The error for a required column that no header stands for."""
-    headers = ", ".join(repr(cells.header[:40]) for cells in columns[:30] if cells.header) or "missing"
-    return InputError(
-        f"no column gives the {column}. Its headers are {headers}.\n"
-        f"If one of them does, say so in study.yml:\ncolumns:\n  {column}: HEADER"
-    )
-
-
 def _key(header: str) -> str:
     """`Share (%)` and `Share ($)` are two columns. A row's number, under `#`, is none."""
     return squeezed(header.translate(_SIGNS)) if re.search(r"[^\W_]", header) else ""

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 import pandas as pd
 
 from analysis.data import schema
-from analysis.data.reading.cells import Cells, some
+from analysis.data.reading.cells import Cells
 from analysis.data.reading.vocabulary import WITHDRAWN, stage_and_status, tidy
 from analysis.data.schema import APPROVED, FAILED, FILED, ONGOING, SUCCEEDED, UNKNOWN
-from analysis.errors import InputError
+from analysis.errors import InputError, some
 from analysis.settings import Settings
 
 SKIP = "skip"
@@ -61,9 +61,7 @@ def _understand(cells: Cells, column: str, mapping: Mapping[str, str], alone: bo
 def _meaning_of(choice: str, column: str) -> tuple[str | None, str | None]:
     if meaning := (SKIP, SKIP) if choice.casefold() == SKIP else stage_and_status(choice):
         return meaning
-    raise InputError(
-        f"the setting `{column}_values` maps to {choice!r}, which is none of {', '.join(CHOICES[column])}."
-    )
+    raise InputError(f"`{column}_values` maps to {choice!r}, which is none of {', '.join(CHOICES[column])}.")
 
 
 def _refuse_contradictions(first: pd.DataFrame, last: pd.DataFrame) -> None:

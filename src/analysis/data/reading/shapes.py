@@ -7,11 +7,8 @@ from itertools import combinations
 import pandas as pd
 
 from analysis.data import schema
-from analysis.data.events import Attempts
-from analysis.data.labels import Phase3End, label_grid, review_status
-from analysis.data.reading.cells import some
-from analysis.data.schema import APPROVED, FILED, ONGOING, PHASE_STARTS, PHASES
-from analysis.errors import InputError
+from analysis.data.schema import ONGOING, PHASE_STARTS, PHASES
+from analysis.errors import InputError, some
 
 PROJECT, PHASE = "project", "phase"
 # With more rows than this repeating a molecule and indication in another phase, the rows are probably trials.
@@ -46,30 +43,11 @@ def find_shape(rows: pd.DataFrame, given: str | None, lists_trials: bool) -> str
         return given
     if rows.loc[rows["phase"].isin(schema.STAGES), "phase"].nunique() == 1:
         return PHASE
-    pairs = (
-        rows.reindex(columns=["molecule", "indication", "company", "phase"]).dropna(subset="molecule").drop_duplicates()
-    )
-    if lists_trials or pairs.duplicated(["molecule", "indication", "company"]).sum() > REPEATING_SHARE * len(rows):
+    names = ["molecule", "indication", "company"]
+    pairs = rows.reindex(columns=[*names, "phase"]).dropna(subset="molecule").drop_duplicates()
+    if lists_trials or pairs.duplicated(names).sum() > REPEATING_SHARE * len(rows):
         raise InputError(f"its rows look like trials, and then none may imply an earlier phase. {SHAPE_HINT}")
     return PROJECT
-
-
-def attempts(rows: pd.DataFrame, phase3_ends_at: Phase3End) -> Attempts:
-    """Each row as an attempt at one phase. A filing or an approval speaks of phase III."""
-    grid = label_grid(phase3_ends_at).rename(columns={"stage": "phase"})
-    in_phase3 = rows[["phase", "status"]].merge(grid, how="left")["III"].set_axis(rows.index)
-    beyond = rows["phase"].isin([FILED, APPROVED])
-    rows = rows.assign(**{schema.REVIEW: review_status(rows)}, phase=rows["phase"].mask(beyond, "III"))
-    dates = rows.reindex(columns=["phase_start", *PHASE_STARTS.values(), "outcome_date"]).astype("datetime64[us]")
-    start = dates["phase_start"]
-    for phase, name in PHASE_STARTS.items():
-        start = start.fillna(dates[name].where(rows["phase"] == phase))
-    state = {
-        "status": rows["status"].mask(beyond, in_phase3),
-        "phase_start": start,
-        "outcome_date": dates["outcome_date"],
-    }
-    return Attempts(rows.drop(columns=list(PHASE_STARTS.values()), errors="ignore").assign(**state))
 
 
 def in_order(rows: pd.DataFrame, latest: Mapping[str, pd.Series], today: dt.date) -> pd.DataFrame:

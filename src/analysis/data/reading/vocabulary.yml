@@ -40,8 +40,8 @@ headers:
 # The analyses add columns of these names to a table's rows, so a feature must go by another.
 reserved: [passed, fate, cutoff, window, group, fold, paper, phasebook, similarity, years_in_phase, review_status]
 
-# A file with one of these headers may list trials, not projects.
-trial_headers: [trial id, nct id, nct number, nct, nct no, study id, trial number, trial phase, trial status, study status]
+# A file with a `trial_id`, or one of these headers, may list trials and not projects.
+trial_headers: [trialphase, trialstatus, studystatus]
 
 # Numbered phases such as 2, Ph2b and I/II follow a pattern, and are not listed.
 stages:

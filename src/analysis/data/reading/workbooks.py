@@ -42,7 +42,8 @@ def sheet_rows(path: Path, named: str | None, score: Score) -> tuple[Rows, list[
             rows[row][left] = value
         if names_a_phase(value):  # it heads the columns below it, and no others
             rows[top].setdefault(right + 1, " ")
-    return rows, [f"The sheet {names[0]!r} was read, one of {len(every)}."] if len(every) > 1 else []
+    remarks = [f"The sheet {names[0]!r} was read, one of {len(every)}."] * (len(every) > 1)
+    return rows, remarks + ["A $, € or % in a cell's format is seen only in .xlsx files."] * (read is _values_only)
 
 
 def _values_only(path: Path, name: str, limit: int | None) -> tuple[Rows, list]:
@@ -75,9 +76,8 @@ def _sign(number_format: str) -> tuple[str, int]:
     if "%" in text:
         return "%", 0 if re.search(r'"\s*%|\\%', text) else 2
     currency, magnitude = re.search(CURRENCY, text), re.search(r'[0#](,*)[\\" ]+(k|mm?|bn?)\b', text)
-    return (magnitude[2] if magnitude else "") + (currency[0] if currency else ""), -3 * len(
-        magnitude[1] if magnitude else ""
-    )
+    commas, suffix = magnitude.groups() if magnitude else ("", "")
+    return suffix + (currency[0] if currency else ""), -3 * len(commas)
 
 
 def _shown(value: object, sign: str, power: int) -> object:
