@@ -16,10 +16,11 @@ from analysis.auc import auc
 from analysis.data import schema
 from analysis.data.simulator import simulate
 from analysis.models.forests import BoostedTrees, RandomForest
+from analysis.validation.splits import Split
 from analysis.validation.workbench import Workbench
 from benchmarks.tools import show
 
-SPLITS = 8
+SPLITS = {"I": 8, "II": 8, "III": 60}  # phase III is small, and its AUC is noisy
 
 
 def learners(seed):
@@ -35,7 +36,7 @@ def learners(seed):
 
 
 def scores(study):
-    for split in study.comparison.splits(SPLITS):
+    for split in (Split(study.comparison.protocol, phase, n) for phase in SPLITS for n in range(SPLITS[phase])):
         bench = Workbench(study.table, split)
         training, validation = (frame.to_numpy() for frame in bench.frames)
         for (name, whose), learner in learners(split.repeat).items():

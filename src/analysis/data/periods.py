@@ -44,11 +44,12 @@ def decided_in(table: ProjectTable, period: Period) -> pd.DataFrame:
     An outcome that is new in an export may be decades old. So one without a date counts only if the export before
     shows its project running in that clinical phase, or in an earlier one.
     """
-    before, after = (as_of(table, day).rows for day in period)
+    after = as_of(table, period[1]).rows
     after = after[schema.is_decided(after)]
     dated_within = after["outcome_date"] > period[0]
     if not table.snapshots:
         return after[dated_within]
+    before = as_of(table, period[0]).rows
     running = schema.latest_rows(before[schema.is_ongoing(before)]).set_index("project_id")["phase"]
     was_running = after["project_id"].map(schema.phase_number(running)) <= schema.phase_number(after["phase"])
     return after[was_running | dated_within]
