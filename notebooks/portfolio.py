@@ -54,7 +54,7 @@ page.show_plan(totals, plan.by_phase())
 
 # %%
 choices = funding.survival()
-page.show_choices(choices, totals)
+page.show_choices(choices, totals, chosen.forecast())
 
 # %% [markdown]
 # ## Before and after the cuts
@@ -110,7 +110,7 @@ if chosen.is_planned:
     with page.optional():
         page.conclude_funding(chosen.plan.totals(), chosen.funding.launches())
 page.show_trust(study.pipeline.accuracy.quoted(chosen.phases))
-page.warn_of_base_rates(chosen.unranked())
+page.notes(chosen.valuation.caveats())
 
 # %% [markdown]
 # ## Limits

@@ -48,6 +48,7 @@ page.show_defaults(valuation.defaults())
 values = valuation.values()
 page.plot_values(values)
 page.show_values(values)
+page.show_break_even(values, study.portfolio.forecast())
 
 # %% [markdown]
 # ## How could it turn out?
@@ -104,7 +105,7 @@ page.offer_workbook(study.portfolio.ledger())
 
 # %% tags=["answer"]
 page.conclude(study.portfolio.title, values)
-page.warn_of_base_rates(study.portfolio.unranked())
+page.notes(valuation.caveats())
 
 # %% [markdown]
 # ## Limits

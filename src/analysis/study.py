@@ -14,7 +14,8 @@ from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
 from analysis.decisions.changes import NO_PREVIOUS, Changes
 from analysis.decisions.changes.values import saved_values
-from analysis.decisions.portfolio import Portfolio
+from analysis.decisions.portfolio import MOST_UNNAMED, Portfolio
+from analysis.decisions.workbook import money_sheets
 from analysis.description.audit import Audit
 from analysis.description.drivers import Drivers
 from analysis.errors import UnsupportedError
@@ -120,7 +121,10 @@ class Study:
         forecast, previous = self._forecast(path), self.settings.previous
         listed = self.settings.assets if assets is None else _source(assets)
         changes = Changes(previous, path, forecast, listed, show_projects=True).sheets() if previous else {}
-        return workbook(self.pipeline, path, forecast) | changes
+        sheets = workbook(self.pipeline, path, forecast) | changes
+        if assets is None and self.settings.portfolio:
+            return sheets | money_sheets(self.portfolio.path)
+        return sheets | (money_sheets(path) if path.is_list or len(path) <= MOST_UNNAMED else {})
 
     def changes(self, previous: str | PathLike | pd.DataFrame | None = None) -> Changes:
         """What has changed since an earlier forecast: this file or DataFrame, or else the setting's."""

@@ -1,8 +1,12 @@
 """Assets to value, and a slow valuation that shares no code with the real one."""
 
+from functools import cache
+
 import numpy as np
 from hypothesis import strategies as st
 
+from analysis import Study
+from analysis.data.simulator import simulate
 from analysis.decisions.terms import Terms
 
 RATES = ("discount_rate", "tax_rate")
@@ -69,3 +73,16 @@ def slow_rnpv(asset):
     else:
         total += alive * asset["value"] / growth**clock
     return total * (1 - asset["tax_rate"])
+
+
+def study(assets, folder, **settings):
+    """A study of a list, given as CSV text. Its table is too small for a model, so nothing is fitted."""
+    path = folder / "list.csv"
+    path.write_text(assets, encoding="utf-8")
+    return Study(_table(), assets=path, **{"jobs": 1, "valuation_date": "2030-01-01"} | settings)
+
+
+@cache
+def _table():
+    table = simulate(n_projects=300).table
+    return table.with_rows(table.rows[table.rows["project_id"].isin(table.rows["project_id"].unique()[::6])])

@@ -74,7 +74,8 @@ def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
         from analysis.data.saved_forecast import read_forecast
 
         read_forecast(require_file(settings.previous), settings)
-    if settings.model_fields_set & {"assets", "project", "portfolio", "what_if", "cost_column", "value_column"}:
+    named = {"assets", "project", "portfolio", "what_if", "cost_column", "value_column"}
+    if settings.model_fields_set & {*named, "budget", "annual_budget", "deal"}:
         from analysis.decisions.portfolio import Portfolio
         from analysis.experiment import Experiment
         from analysis.forecast.pipeline import Pipeline

@@ -39,6 +39,7 @@ class Funding(Contents):
         problem, limits = self.allocation, self._limits
         best = problem.solve()
         projects = self.valuation.names.assign(
+            p_stage=self.valuation.p_stage,
             p_approval=problem.approvals,
             ranked=self.path.ranked,
             cost=self._yearly.sum(axis="columns"),

@@ -10,6 +10,7 @@ from analysis.decisions.cash_flows import COST, LATER, SALES
 from analysis.decisions.terms import CHANCES, COSTS, RATES, YEARS
 from analysis.decisions.valuation import Valuation
 from analysis.errors import UnsupportedError
+from analysis.forecast.about import SIMULATED
 
 MOST_ASSETS = 2000
 _RATE, _TAX = "Assumptions!$B$2", "Assumptions!$B$3"
@@ -115,19 +116,23 @@ def _totals(valuation: Valuation, assets: list[_Asset], n_lines: np.ndarray, n_c
 
 
 def _assumptions(valuation: Valuation) -> pd.DataFrame:
+    source = valuation.path.scorer.table.source
     facts = {
         "Discount rate": valuation.terms.discount_rate,
         "Tax rate": valuation.terms.tax_rate,
         "Money": valuation.unit,
         "Valuation date": f"{valuation.as_of:%Y-%m-%d}",
         "Model": valuation.path.model_id,
+        "Trained on": source.name,
     }
+    cautions = [SIMULATED * source.simulated, source.caveat, *valuation.caveats()]
     defaults = valuation.defaults().iloc[len(RATES) :]
     notes = [
         f"{row.input}: {row.value}, from {row.source}. Assets that take it: {row.assets:,}."
         for row in defaults.itertuples()
     ]
-    lines = [*facts.items(), *(("Default", note) for note in notes), *(("Note", note) for note in _NOTES)]
+    texts = {"Warning": cautions, "Default": notes, "Note": _NOTES}
+    lines = [*facts.items(), *((kind, text) for kind, some in texts.items() for text in some if text)]
     return pd.DataFrame(lines, columns=["item", "value"])
 
 

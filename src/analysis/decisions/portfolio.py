@@ -1,5 +1,6 @@
 """The reader's portfolio: what it is worth, and what to fund of it."""
 
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +13,7 @@ from analysis.decisions.plan import Plan
 from analysis.decisions.valuation import Valuation
 from analysis.errors import UnsupportedError
 from analysis.forecast.lineup import GROUPS, Lineup
+from analysis.settings.decisions import millions
 
 MOST_UNNAMED = 200  # projects. A table with no more than this may be one company's own.
 _BENCHMARK = "HIST"
@@ -60,14 +62,13 @@ class Portfolio(Lineup):
         """The clinical phases that its projects are in."""
         return [phase for phase in schema.PHASES if (self.rows["phase"] == phase).any()]
 
-    def unranked(self) -> list[str]:
-        """In words, the phases ahead and the assets for which the model has only a base rate."""
-        ahead = zip(schema.PHASES, self.path.ahead.any(axis=0), strict=False)
-        found = [f"phase {phase}" for phase, reached in ahead if reached and not self.pipeline.scorer.is_ranked(phase)]
-        names = self.valuation.names.loc[self.path.holdings.unmatched, "asset"].unique().tolist()
-        if names and (len(names) > 5 or not self.settings.show_projects):
-            return [*found, "the assets with a name that has no match"]
-        return found + [f"{name} (a name has no match)" for name in names]
+    def check_settings(self) -> None:
+        """Also refuse an amount in another currency than the projects'."""
+        super().check_settings()
+        with suppress(UnsupportedError):
+            if unit := self.path.holdings.unit:
+                for amount in self.settings.amounts():
+                    millions(amount, unit)
 
     def against_hist(self) -> pd.DataFrame:
         """How many more phases its past projects would have passed, had the forecast and not HIST chosen half."""

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.contents import Contents
+from analysis.data.schema import PHASES
 from analysis.decisions import deals, worth
 from analysis.decisions.cash_flows import COST, cash_flows
 from analysis.decisions.inputs import defaults, inputs_of
@@ -21,6 +22,9 @@ from analysis.forecast.path import LaunchPath
 from analysis.settings.decisions import Deal, millions
 
 NO_VALUES = "No asset has `peak_sales` or a `value`. Give a list that has them with `--assets`."
+_BASE_RATE = "There every project gets the base rate, so only costs, timing, sales and overrides tell them apart."
+_CONDITIONAL = "A project that lingers for ever launches nothing, so launches and values may be too high."
+_MOST_NAMED = 6
 
 
 class Valuation(Contents):
@@ -48,6 +52,11 @@ class Valuation(Contents):
         """A mask of the assets that have an rNPV."""
         return ~np.isnan(self.rnpv)
 
+    @property
+    def p_stage(self) -> NDArray:
+        """Each asset's chance of passing its current stage."""
+        return self.terms.chance[np.arange(len(self.path)), self.path.stage]
+
     @cached_property
     def names(self) -> pd.DataFrame:
         """Each asset's `project_id`, its `asset` name for a page, its `indication` and its `phase`."""
@@ -64,16 +73,31 @@ class Valuation(Contents):
         """Each input that stands in for one which the assets do not give."""
         return defaults(self.path)
 
+    def caveats(self) -> list[str]:
+        """What a reader must be told about the chances behind the values, in whole sentences."""
+        path, found = self.path, []
+        ahead = zip(PHASES, path.ahead.any(axis=0), strict=False)
+        if flat := [f"phase {phase}" for phase, reached in ahead if reached and not path.scorer.is_ranked(phase)]:
+            found.append(f"The model offers no ranking in {' or '.join(flat)}. {_BASE_RATE}")
+        if path.holdings.unmatched.any():
+            names = self.names[path.holdings.unmatched]
+            named = ", ".join(names["asset"] + (" in " + names["indication"].astype("str")).fillna(""))
+            which = named if self.settings.show_projects and len(names) <= _MOST_NAMED else "some assets"
+            found.append(f"A name has no match for {which}. Such an asset gets the base rate, and no rank.")
+        if path.conditional_on:
+            found.append(f"The chances are conditional on {path.conditional_on}. {_CONDITIONAL}")
+        return found
+
     def values(self) -> pd.DataFrame:
         """Each asset's expected `profits` and `costs` today, and its `rnpv` with 95% bounds for the model's doubt.
 
         `p_loss` is the chance that it does not earn back what is still to be spent. rNPV is 0 if the chance of passing
         the current stage, `p_stage`, is `p_break_even`, or if peak sales are `break_even_sales`.
         """
-        terms, stage = self.terms, self.path.stage
+        terms = self.terms
         low, high = bounds(self.rnpv_draws)
         return self.names.assign(
-            p_stage=terms.chance[np.arange(len(stage)), stage],
+            p_stage=self.p_stage,
             p_approval=terms.approval,
             launch_year=self.path.launch_year,
             profits=terms.approval * worth.present_profit(terms),
@@ -82,7 +106,7 @@ class Valuation(Contents):
             low=low,
             high=high,
             p_loss=worth.chance_of_loss(terms),
-            p_break_even=worth.break_even(terms, stage),
+            p_break_even=worth.break_even(terms, self.path.stage),
             break_even_sales=worth.break_even_sales(terms),
             unit=self.unit,
         )

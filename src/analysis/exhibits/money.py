@@ -45,6 +45,13 @@ def labels(assets: pd.DataFrame) -> pd.Series:
     return names
 
 
+def beside_base_rate(assets: pd.DataFrame, forecast: pd.DataFrame) -> pd.DataFrame:
+    """`assets` with the `base` rate of each one's current stage, and the number of decided projects behind it."""
+    rates = forecast.set_index("project_id")[["p_base", "n_base"]]
+    base = [f"{p:.0%}" + (f" (n={n:,})" if pd.notna(n) else "") for p, n in rates.itertuples(index=False)]
+    return assets.join(rates.assign(base=base), on="project_id")
+
+
 class MoneyPage(Page):
     """A page about a portfolio's money. With `show_projects` off, it leaves out what describes too few projects."""
 
@@ -58,15 +65,6 @@ class MoneyPage(Page):
             self.say("*Left out, as `show_projects` is off.*")
         return hidden
 
-    def warn_of_base_rates(self, unranked: list[str]) -> None:
-        """Say for which phases and assets the model has no chances of their own."""
-        if unranked:
-            self.note(
-                "**The model offers no ranking** for {which}. There every project gets the base rate, so only costs, "
-                "timing, sales and your own overrides tell one from another.",
-                which=unranked,
-            )
-
     def assets_table(
         self,
         name: str,
@@ -79,7 +77,10 @@ class MoneyPage(Page):
         """A row for each asset. The columns in `money` are amounts, and other fractions are percentages."""
         if self.withheld(1):
             return
-        shown = layouts.named(assets.assign(asset=labels(assets)), {"asset": "Asset", **headers})
+        # A column that no asset fills is left out.
+        headers = {name: header for name, header in headers.items() if assets[name].replace("", None).notna().any()}
+        named = assets if "indication" in headers else assets.assign(asset=labels(assets))
+        shown = layouts.named(named, {"asset": "Asset", **headers})
         specs = dict.fromkeys(assets.select_dtypes(float), ".0%") | dict.fromkeys(money, spec(assets[list(money)]))
         by_header = {
             headers[column]: chosen for column, chosen in (specs | dict(formats or {})).items() if column in headers

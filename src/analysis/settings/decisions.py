@@ -108,3 +108,9 @@ class DecisionSettings(Group):
 
     deal: Deal | None = None
     """A licence to value: `{upfront: 50, milestones: {III: 80, review: 120}, royalties: {0: 8%, 500: 12%}}`."""
+
+    def amounts(self) -> list[float | str]:
+        """Every amount of money among these settings, as it was given."""
+        deal, annual = self.deal or Deal(), self.annual_budget
+        limits = [self.budget, *(annual.values() if isinstance(annual, dict) else [annual])]
+        return [a for a in (*limits, deal.upfront, *deal.milestones.values(), *deal.royalties) if a is not None]

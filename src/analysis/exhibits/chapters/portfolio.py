@@ -82,30 +82,32 @@ class PortfolioPage(MoneyPage):
                 **totals,
             )
 
-    def show_choices(self, projects: pd.DataFrame, totals: pd.Series) -> None:
+    def show_choices(self, projects: pd.DataFrame, totals: pd.Series, forecast: pd.DataFrame) -> None:
         """The cut list, and then the projects that go on."""
         if self.withheld(1):
             return
-        ordered = projects.assign(asset=money.labels(projects)).sort_values("gain", ascending=False, kind="stable")
-        headers = {"phase": "Phase", "p_approval": "Approval", "cost": "Spending"}
-        headers |= ({"gain": "rNPV"} if totals["by_value"] else {}) | {"survives": "Survives", "reason": "Why"}
+        projects = money.beside_base_rate(projects, forecast).sort_values("gain", ascending=False, kind="stable")
+        headers = {"phase": "Phase", "p_stage": "Passes", "base": "Base rate", "cost": "Spending"}
+        headers |= {"gain": "rNPV" if totals["by_value"] else "Approval", "survives": "Survives", "reason": "Why"}
+        shown, cut = projects.assign(asset=money.labels(projects)), ~projects["funded"]
         lists = {
-            "cut_list": (~ordered["funded"], "**The cut list**"),
-            "funding_plan": (ordered["funded"], "**The funded projects**"),
+            "cut_list": (shown[cut], projects[cut], "**The cut list**"),
+            "funding_plan": (shown[~cut], projects, "**The funded projects**"),
         }
-        for name, (rows, title) in lists.items():
-            if rows.any():
+        if not cut.any():
+            self.say("Everything fits, so nothing is cut.")
+        for name, (rows, data, title) in lists.items():
+            if len(rows):
                 self.assets_table(
                     name,
-                    ordered[rows],
-                    {column: header for column, header in headers.items() if (ordered.loc[rows, column] != "").any()},
-                    money=[column for column in ("cost", "gain") if column in headers],
-                    data=projects if name == "funding_plan" else projects[~projects["funded"]],
-                    caption=title + ", in {unit}. *Survives* is the share of draws in which this choice stays best.",
+                    rows,
+                    headers,
+                    money=["cost", "gain"] if totals["by_value"] else ["cost"],
+                    data=data.drop(columns="base"),
+                    caption=title + ", in {unit}. *Passes* is the chance of passing the current stage, and *survives* "
+                    "the share of draws in which this choice stays best.",
                     unit=totals["unit"],
                 )
-        if not (~ordered["funded"]).any():
-            self.say("Everything fits, so nothing is cut.")
 
     def plot_spending(self, years: pd.DataFrame, totals: pd.Series) -> None:
         """Spending by calendar year."""

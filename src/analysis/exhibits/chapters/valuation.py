@@ -63,13 +63,11 @@ class ValuationPage(MoneyPage):
         }
         shown = inputs.assign(**{name: columns.sum(axis="columns") for name, columns in sums.items()})
         headers = {"indication": "Indication", "phase": "Phase", "years": "Years to launch", "cost": "Cost to launch"}
-        earned = {"peak_sales": "Peak sales", "value": "Value at launch"}
-        earned = {name: header for name, header in earned.items() if inputs[name].notna().any()}
         self.assets_table(
             "valuation_inputs",
             shown,
-            headers | earned,
-            money=["cost", *earned],
+            headers | {"peak_sales": "Peak sales", "value": "Value at launch"},
+            money=["cost", "peak_sales", "value"],
             formats={"years": ".1f"},
             data=inputs.assign(unit=unit),
             caption="The inputs in short, in {unit}. The CSV has every stage's chance, length and cost.",
@@ -90,7 +88,7 @@ class ValuationPage(MoneyPage):
             )
 
     def show_values(self, values: pd.DataFrame) -> None:
-        """The rNPV with its parts, and what it takes to break even."""
+        """The rNPV with its parts."""
         ordered, unit = values.sort_values("rnpv", ascending=False, kind="stable"), values["unit"].iloc[0]
         headers = {"p_approval": "Approval", "launch_year": "Launch year", "profits": "Profits", "costs": "Costs"}
         self.assets_table(
@@ -102,20 +100,25 @@ class ValuationPage(MoneyPage):
             "asset does not earn back what is still to be spent on it.",
             unit=unit,
         )
-        if self.may_show(1):
-            needed = ordered["p_break_even"].map("{:.0%}".format).mask(ordered["p_break_even"] < 0.005, "under 1%")
-            needed = needed.mask(ordered["p_break_even"].isna(), "none is enough").where(ordered["rnpv"].notna())
-            headers = {"phase": "Phase", "p_stage": "Chance of passing it", "needed": "Break-even chance"}
-            self.assets_table(
-                "break_even",
-                ordered.assign(needed=needed),
-                headers | {"break_even_sales": "Break-even peak sales"},
-                money=["break_even_sales"],
-                data=ordered,
-                caption="The chance of passing the current stage at which rNPV is zero, and the peak sales, in {unit} "
-                "a year, at which it is. Each holds all else as it is.",
-                unit=unit,
-            )
+
+    def show_break_even(self, values: pd.DataFrame, forecast: pd.DataFrame) -> None:
+        """What it takes to break even, beside the forecast and the base rate."""
+        if not self.may_show(1):
+            return
+        rows = money.beside_base_rate(values, forecast).sort_values("rnpv", ascending=False, kind="stable")
+        needed = rows["p_break_even"].map("{:.0%}".format).mask(rows["p_break_even"] < 0.005, "under 1%")
+        needed = needed.mask(rows["p_break_even"].isna(), "none is enough").where(rows["rnpv"].notna())
+        headers = {"phase": "Phase", "p_stage": "Passes", "base": "Base rate", "needed": "Break-even chance"}
+        self.assets_table(
+            "break_even",
+            rows.assign(needed=needed),
+            headers | {"break_even_sales": "Break-even peak sales"},
+            money=["break_even_sales"],
+            data=rows.drop(columns="base"),
+            caption="*Passes* is the chance of passing the current stage, with any override. At the break-even chance "
+            "rNPV is zero, and so it is at the break-even peak sales, in {unit} a year. Each holds all else as it is.",
+            unit=values["unit"].iloc[0],
+        )
 
     def plot_futures(self, futures: pd.Series, values: pd.DataFrame) -> None:
         """The portfolio's net present value over the futures."""
