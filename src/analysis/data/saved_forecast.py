@@ -5,14 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.data.reading.cells import Cells, some
+from analysis.data.reading.cells import Cells
 from analysis.data.reading.dates import read_dates
 from analysis.data.reading.grids import read_grid
 from analysis.data.reading.numbers import read_numbers
-from analysis.data.reading.sheet import naming
 from analysis.data.reading.vocabulary import tidy
 from analysis.data.schema import FILED, PHASES
-from analysis.errors import InputError
+from analysis.errors import InputError, naming, some
 from analysis.settings import Settings
 from analysis.settings.amounts import Unit
 

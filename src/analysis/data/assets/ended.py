@@ -7,8 +7,9 @@ import pandas as pd
 from analysis.data import schema
 from analysis.data.reading import shapes
 from analysis.data.reading.outcomes import read_outcomes
-from analysis.data.reading.sheet import NOTE, NUMBERED, Opened, naming
+from analysis.data.reading.sheet import NOTE, NUMBERED, Opened
 from analysis.data.reading.vocabulary import WORDS, tidy
+from analysis.errors import naming
 from analysis.settings import Settings
 
 _NAMES = ["project_id", "molecule", "indication"]

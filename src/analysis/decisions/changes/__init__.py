@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from analysis.contents import Contents
 from analysis.data.assets.ended import read_ended
@@ -63,9 +62,9 @@ class Changes(Contents):
         return rows.drop(columns=[name for name in ("molecule", "rnpv_then", "rnpv_now") if rows[name].isna().all()])
 
     def largest_moves(self, n: int = 10) -> pd.DataFrame:
-        """The `n` projects, on-going then and now, whose chance of approval has moved most."""
+        """The `n` projects whose chance of approval has moved most although they are in the same phase."""
         rows = self.projects()
-        return rows.loc[rows["move"].abs().where(lambda size: size > 0).nlargest(n).dropna().index]
+        return rows[(rows["change"] == matching.SAME_PHASE) & (rows["move"] != 0)].head(n)
 
     def launches(self) -> pd.DataFrame:
         """The bridge of expected launches: each `step` from then to now, with its `cause`, `projects` and `amount`."""
@@ -137,6 +136,5 @@ class Changes(Contents):
         return matching.follow(self.then, self.now, elsewhere, table.source.phase3_ends_at)
 
     def _bridge(self, column: str, worth: bridge.Worth) -> pd.DataFrame:
-        model: NDArray = self.path.model_chance
-        lines = bridge.moves(self.then, self.now, self._followed, column, worth, model)
+        lines = bridge.moves(self.then, self.now, self._followed, column, worth, self.path.model_chance)
         return bridge.totals(lines if self.show_projects else bridge.pooled(lines))

@@ -71,14 +71,14 @@ class ChangesPage(Page):
     def show_moves(self, moves: pd.DataFrame) -> None:
         """The projects whose chance has moved most."""
         if moves.empty:
-            self.say("No on-going project's chance has moved.")
+            self.say("No project that is in the same phase has another chance of approval.")
             return
         self.table(
             "largest_moves",
-            _projects(moves).assign(Points=100 * moves["move"]),
+            _projects(moves.drop(columns=["change", "phase_then"])).assign(Points=100 * moves["move"]),
             data=moves,
             formats=_PERCENT | {"Points": "+.1f"},
-            caption="The largest moves in the chance of approval, among projects that are on-going in both forecasts.",
+            caption="The largest moves in the chance of approval, among projects that are in the same phase.",
         )
 
     def plot_bridge(self, name: str, steps: pd.DataFrame) -> None:
@@ -137,11 +137,12 @@ def _waterfall(steps: pd.DataFrame, axis: str, spec: str) -> Figure:
     y = np.arange(len(steps))
     ax.barh(y, amounts, left=starts, height=0.65, color=np.where(is_total, flat, np.where(amounts < 0, down, up)))
     ax.vlines((starts + amounts)[:-1], y[:-1] + 0.325, y[1:] - 0.325, color=style.MUTED, linewidth=0.8)
-    for row, start, amount, total in zip(y, starts, amounts, is_total, strict=True):
-        text = format(amount, spec if total else "+" + spec).replace("-", "−")
-        ax.annotate(text, (max(start, start + amount), row), (4, 0), textcoords="offset points", va="center")
-    ax.set_yticks(y, [f"{name} ({n:,})" for name, n in zip(names, steps["projects"], strict=True)])
+    # The amounts stand beside the names, where a phone shows them without scrolling.
+    texts = [
+        format(a, spec if total else "+" + spec).replace("-", "−") for a, total in zip(amounts, is_total, strict=True)
+    ]
+    ax.set_yticks(y, [*map("{} ({:,})   {}".format, names, steps["projects"], texts)])
+    ax.xaxis.set_major_formatter("{x:,.10g}")
     ax.use_sticky_edges = False
-    ax.margins(x=0.12)
     ax.set(xlabel=axis, ylim=(len(steps) - 0.5, -0.5))
     return figure
