@@ -12,6 +12,7 @@ parts:
   - caption: The evidence
     chapters:
       - file: data
+      - file: registry
       - file: preprocessing
       - file: models
       - file: baselines

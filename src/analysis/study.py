@@ -17,6 +17,7 @@ from analysis.decisions.changes.values import saved_values
 from analysis.decisions.portfolio import MOST_UNNAMED, Portfolio
 from analysis.decisions.workbook import money_sheets
 from analysis.description.audit import Audit
+from analysis.description.derivation import Derivation
 from analysis.description.drivers import Drivers
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
@@ -137,6 +138,11 @@ class Study:
     def audit(self) -> Audit:
         """Counts, columns and blanks."""
         return Audit(self.experiment)
+
+    @cached_property
+    def derivation(self) -> Derivation:
+        """For the registry: the trials and the rule behind each outcome."""
+        return Derivation(self.table)
 
     @cached_property
     def comparison(self) -> Comparison:
