@@ -75,6 +75,7 @@ SAME_INDICATION = {
 }
 APART = ("pulmonary arterial hypertension", "pulmonary hypertension", "portal hypertension", "ocular hypertension",
          "uveal melanoma", "nasopharyngeal neoplasm", "thyroid cancer", "pituitary tumor", "pterygium",
+         "adrenal gland neoplasm",
          "type 1 diabetes mellitus")  # fmt: skip
 
 

@@ -80,6 +80,7 @@ _CATEGORIES = {
 DESCRIBED = _CATEGORIES | _AT_START | _STANDING | _CURRENT | _FINAL | _LOOKED_UP
 COLUMNS = (
     dict.fromkeys([*_AT_START, *_STANDING], Column(Role.FEATURE))
+    | dict.fromkeys(["randomised", "blinded", "active_control", "biomarker"], Column(Role.FEATURE, is_choice=True))
     | dict.fromkeys(_CURRENT, Column(Role.FEATURE, Known.CURRENT))
     | dict.fromkeys(_FINAL, Column(Role.FEATURE, Known.EXPORT, step=FINAL_FIELDS))
     | dict.fromkeys(_LOOKED_UP, Column(Role.FEATURE, Known.EXPORT, step=DICTIONARIES))

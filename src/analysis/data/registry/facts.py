@@ -14,6 +14,7 @@ SIGNIFICANT = 0.05
 
 _NO_THERAPY = ("DIAGNOSTIC", "SCREENING", "HEALTH_SERVICES_RESEARCH", "DEVICE_FEASIBILITY", "ECT")
 _IMAGING = r"technetium|\btc.?99|99m.?tc|(?:contrast|imaging) agent|intraoperative (?:imaging|detection)"
+_TRACER = r"\b(?:18F|F-?18|68Ga|Ga-?68|11C|89Zr|64Cu)\b"
 _AFTERCARE = (
     r"roll-?over|extension (?:study|trial|protocol)|label extension|(?:expanded|early|continued|extended) access"
     r"|continuation (?:study|protocol)|compassionate|long.term follow|post.?marketing|previously (?:enrolled|particip)"
@@ -118,7 +119,9 @@ def _sponsors(sponsors: pd.DataFrame) -> pd.DataFrame:
 def _why_left_out(facts: pd.DataFrame, purpose: pd.Series, titles: pd.Series) -> np.ndarray:
     reasons = {
         "not led by a company": ~facts["industry"],
-        "not a therapy": purpose.isin(_NO_THERAPY) | titles.str.contains(_IMAGING, case=False),
+        "not a therapy": purpose.isin(_NO_THERAPY)
+        | titles.str.contains(_IMAGING, case=False)
+        | facts["title"].str.contains(_TRACER),
         "an extension or an access programme": facts["title"].fillna("").str.contains(_AFTERCARE, case=False),
         "a generic or a biosimilar": titles.str.contains(f"{SIMILAR}|equivalen", case=False),
         "a side study of pharmacology": (facts["latest"] == 1) & titles.str.contains(_PHARMACOLOGY, case=False),

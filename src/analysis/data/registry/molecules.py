@@ -35,6 +35,7 @@ def molecules_given(
     given = given[
         given["type"].isin(MEDICINES) | (given["kind"] <= CODE) & (given["type"] != "OTHER") | (given["kind"] == LISTED)
     ]
+    given = given[(given["type"] != "COMBINATION_PRODUCT") | (given["kind"] != OTHER)]  # mostly devices
 
     alone = given.drop_duplicates(["nct_id", "intervention"], keep=False)
     others = alone.merge(studies.other_names.dropna(), on=["nct_id", "intervention"], suffixes=("", "_other"))

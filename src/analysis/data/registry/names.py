@@ -16,6 +16,7 @@ _DOSE = re.compile(r"(?<![\w-])\d[\d.,]*\s*(?:mg|mcg|[uµμ]g|g|ml|iu|gy|%|units
 _CODE = re.compile(
     r"\b(?:[A-Za-z]{1,8}-)?(?:[A-Z][A-Za-z]{0,7}-?|[A-Z]{2,5} (?=\d{3}))\d{2,8}(?:[A-Za-z]{1,3}\d?)?(?:-\d{2,5})?\b"
 )
+_CORE = re.compile(r"[A-Za-z]{2,}[- ]?\d{2,}(?:-\d+)?")  # ID-LV305 and LV305DNA are LV305
 _NO_CODE = re.compile(
     r"(?:anti-?)?(?:cd|il|hpv|cldn|claudin|covid|day|days|week|cohort|arm|part|dose|group|cycle|level|every|q|d"
     r"|lu|ra|ga|tc|in|i|y|f|radium|iodine|yttrium|lutetium|type)-? ?\d{1,3}[a-z]?",
@@ -76,7 +77,9 @@ def names_in(text: str, drugs: Drugs) -> list[Name]:
         key, all_words = drug_key(code), words(text)
         listed = any(key in "".join(all_words[start:end]) for start, end, _ in drugs.spans(all_words))
         if not (listed or _NO_CODE.fullmatch(code) or drugs.find(code) or _REGIMEN.fullmatch(key)):
-            names.append(Name(CODE, key, code))
+            core = drug_key(max(_CORE.findall(code), key=len, default=code))
+            drug = drugs.resolve(core)
+            names.append(Name(LISTED, drug_key(drug.name), drug.name) if drug else Name(CODE, core, code))
             text = text.replace(code, " ")
     left: list[str] = words(text)
     for start, end, drug in list(drugs.spans(left)):
@@ -94,6 +97,7 @@ def names_in(text: str, drugs: Drugs) -> list[Name]:
 def _other(part: str) -> list[list[Name]]:
     """What is left of a name without its doses and forms, if that is short enough to be a name."""
     own = re.sub(r"[(\[].*", "", part).strip() or part
+    own = re.sub(r"(?i)\banti[- ]\S+", "", own)  # a target, which many drugs share
     kept = [token.strip("()[]:.,-\"'") for token in own.split() if not _is_ordinary(words(token))]
     text = " ".join(kept)
     return [[Name(OTHER, drug_key(text), text)]] if 0 < len(kept) <= 3 and len(drug_key(text)) > 2 else []

@@ -3,6 +3,7 @@
 Trials are taken in the order in which they became known, and each is judged on what was known then.
 """
 
+import math
 from collections import defaultdict
 from itertools import groupby
 from typing import Any
@@ -16,7 +17,7 @@ COPIED_YEARS = 7  # so long after approval, a biological is being copied
 
 def is_tested(uses: pd.DataFrame, trials: pd.DataFrame, molecules: pd.DataFrame) -> pd.Series:
     """For each row of `uses`. Only the trials that develop a drug test one."""
-    developing = trials.loc[trials["left_out"] == "", ["company", "start", "title"]].reset_index()
+    developing = trials.loc[trials["left_out"] == "", ["company", "start", "title", "earliest"]].reset_index()
     given = developing.merge(uses.reset_index(names="use")).join(molecules, on="molecule")
     on_sale = given["start"].dt.year - given["first_approved"]
     given = given.assign(on_sale=on_sale.where(on_sale > 0, 0), titled=given["place"].notna())
@@ -24,6 +25,7 @@ def is_tested(uses: pd.DataFrame, trials: pd.DataFrame, molecules: pd.DataFrame)
     users: dict[str, set[str]] = defaultdict(set)
     tested = []
     shown = ["use", "nct_id", "company", "molecule", "on_sale", "titled", "place", "vague", "control", "experimental"]
+    shown += ["earliest"]
     for _, rows in groupby(given.loc[~_is_copy(given), shown].itertuples(), key=lambda use: use.nct_id):
         drugs = list(rows)
         for use in _under_test(drugs, owners, users):
@@ -63,6 +65,10 @@ def _under_test(drugs: list[Any], owners: dict[str, set[str]], users: dict[str, 
     own = [use for use in added if is_own(use) and use.titled and not is_new(use)]
     if own or any(use.titled for use in new):  # what the title passes over is another's drug, or an excipient
         new = [use for use in new if use.titled or is_own(use) or (not owners[use.molecule] and _is_code(use))]
+    # Drugs that enter phase I together are mostly the parts of one product, such as a vaccine and its adjuvant.
+    parts = [use for use in new if use.earliest == 1 and not users[use.molecule]]
+    parts = sorted(parts, key=lambda use: use.place if use.titled else math.inf)[1:]
+    new = [use for use in new if not any(use is part for part in parts)]
     if new:
         return new + [use for use in own if controlled]
     if own:
