@@ -16,6 +16,7 @@ parts:
       - file: preprocessing
       - file: models
       - file: baselines
+      - file: by_hand
       - file: drivers
       - file: robustness
       - file: leakage

@@ -63,8 +63,8 @@ page.plot_separation(results.score_distribution())
 # Unlike trees, a regression gives each feature one direction. A positive coefficient goes with passing.
 
 # %%
-terms = comparison.discr_coefficients()
-page.show_coefficients(terms)
+fits = comparison.discr_fits()  # statsmodels' results by phase: try fits["II"].summary() or .get_margeff()
+page.show_coefficients(comparison.discr_coefficients(fits))
 
 # %% tags=["answer"]
 page.conclude(scores, leads)

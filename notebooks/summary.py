@@ -16,7 +16,6 @@ from analysis import Study
 from analysis.exhibits import plots, verdicts
 from analysis.exhibits.page import Page
 from analysis.forecast.about import CONDITIONAL
-from analysis.validation.leakage import PAPER
 
 study = Study.from_parameters(globals())
 page = Page("summary", study)
@@ -28,8 +27,8 @@ with page.optional():
 
         **[How much is foresight?](leakage.html)** {foresight}
         """,
-        best=verdicts.best_in_class(study.comparison.ranking()),
-        foresight=verdicts.foresight(study.leakage(), PAPER),
+        best=verdicts.best_in_class(study.comparison.models.standings()),
+        foresight=verdicts.foresight(study.leakage()),
     )
 with page.optional():
     pipeline = study.pipeline

@@ -46,7 +46,9 @@ def test_an_unsupported_step_gives_its_reason_and_leaves_no_older_value_behind(n
     assert succeeded
     assert "Too few projects." in shown
     assert "unreached" not in shown
-    assert notebook("page.say('{scores}', scores=scores)") == (True, shown)
+    succeeded, shown = notebook("page.say('{scores}', scores=scores)")
+    assert succeeded
+    assert "for the same reason" in shown
     assert notebook("assert kept == 1") == (True, "")
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import optimize, special, stats
@@ -10,7 +11,7 @@ from analysis.models.durations import Durations
 from analysis.models.ensemble import Blend
 from analysis.models.forests import BoostedTrees, RandomForest
 from analysis.models.learners import base_learners
-from analysis.models.probit import Probit, StepwiseProbit
+from analysis.models.probit import Probit, StepwiseProbit, coefficients
 from analysis.models.svm import KernelSvm
 from tests.recorded import STEP_COLUMNS, probit_problem
 
@@ -46,9 +47,10 @@ def test_every_learner_and_option_gives_seeded_probabilities_that_rank(learner):
 
 def test_probit_agrees_with_statsmodels():
     X, y = probit_problem(0)
-    ours, theirs = Probit().fit(X, y).summary(list("abcdefghijkl")), sm.Probit(y, sm.add_constant(X)).fit(disp=0)
-    expected = np.column_stack([theirs.params, theirs.bse, theirs.pvalues])
-    np.testing.assert_allclose(ours[["coefficient", "standard_error", "p_value"]], expected, atol=1e-4)
+    model, theirs = Probit().fit(X, y), sm.Probit(y, sm.add_constant(X)).fit(disp=0)
+    np.testing.assert_allclose(model.coefficients_, theirs.params, atol=1e-4)
+    reported = coefficients(model.to_statsmodels(pd.DataFrame(X), y))[["coefficient", "standard_error", "p_value"]]
+    np.testing.assert_allclose(reported, np.column_stack([theirs.params, theirs.bse, theirs.pvalues]), atol=1e-7)
 
 
 @pytest.mark.parametrize("seed", range(len(STEP_COLUMNS)))
@@ -59,10 +61,13 @@ def test_discr_selects_what_rs_step_selects(seed):
 def test_discr_copes_with_constant_collinear_and_separating_columns():
     X, y = probit_problem(0)
     X = np.column_stack([X[:, 0], np.ones(400), 2 * X[:, 0], y & (X[:, 1] > 0)])
-    terms = StepwiseProbit().fit(X, y).summary(["x", "constant", "copy", "separating"]).set_index("feature")
+    X = pd.DataFrame(X, columns=["x", "constant", "copy", "separating"])
+    terms = coefficients(StepwiseProbit().fit(X, y).to_statsmodels(X, y)).set_index("feature")
     assert terms["separates"].to_dict() == {"intercept": False, "x": False, "separating": True}
     assert np.isnan(terms.loc["separating", "p_value"])
-    assert auc(y, StepwiseProbit().fit(y[:, None], y).predict_proba(y[:, None])[:, 1]) == 1
+    perfect = StepwiseProbit().fit(y[:, None], y)
+    assert auc(y, perfect.predict_proba(y[:, None])[:, 1]) == 1
+    assert coefficients(perfect.to_statsmodels(pd.DataFrame({"y": y * 1.0}), y))["separates"].all()
 
 
 def test_the_approximate_kernel_ranks_as_the_exact_one():

@@ -2,10 +2,12 @@
 
 from dataclasses import asdict, replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from analysis import Study
+from analysis.data.columns import Column, Known, Role
 from analysis.data.history import as_of
 from analysis.data.simulator import simulate
 from analysis.data.simulator.mechanism import Switches
@@ -21,7 +23,7 @@ HONEST = dict.fromkeys(asdict(Switches()), False) | {
 
 
 def ladder(table):
-    steps = Study(table, phases="I", jobs=1).leakage()
+    steps = Study(table, phases="I", repeats=3, jobs=1).leakage()
     return steps.query("model == 'BART'").set_index("step")
 
 
@@ -57,6 +59,23 @@ def test_one_molecule_listed_several_times_falls_when_molecules_are_held_out():
     falls = drops(replace(table, rows=pd.concat(copies)))[[NO_LATE, NEUTRAL, GROUPED]]
     assert falls[GROUPED] > 0.15
     assert falls.drop(GROUPED).abs().max() < 0.04
+
+
+def test_a_source_names_its_own_steps_and_what_is_held_out():
+    table = simulate(n_projects=1500, **HONEST).table
+    tell = (table.rows["status"] == "succeeded") + np.random.default_rng(0).normal(0, 0.7, len(table.rows))
+    rows = table.rows.drop(columns="molecule").assign(results_posted=tell)
+    table = replace(table, rows=rows, source=replace(table.source, labels={"mechanism": "Target"}))
+    table = table.with_columns({"results_posted": Column(Role.FEATURE, Known.EXPORT, step="results removed")})
+    ladder = Study(table, phases="I", repeats=4, jobs=1).ladder
+    walked = ladder.walk(ladder.plan())
+    changes = ladder.changes(walked).set_index("step")
+    assert changes.index.tolist() == [PAPER, "results removed", NO_LATE, NEUTRAL, "whole targets held out"]
+    assert changes.loc["results removed", "mean"] < -0.1
+    assert abs(changes.loc[NO_LATE, "mean"]) < 0.04
+    # The paper's protocol is the comparison itself, so it has one value in the whole book.
+    aucs = ladder.comparison.baselines.summary().query("metric == 'auc'").set_index("model")["mean"]
+    assert ladder.steps.query("step == @PAPER")["auc"].tolist() == pytest.approx(aucs[["BART", "HIST"]].tolist())
 
 
 def test_blanks_alone_predict_only_where_they_follow_the_outcome():

@@ -1,7 +1,9 @@
 """What BART relies on, and whether its chains and a second implementation agree."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -22,6 +24,9 @@ from analysis.validation.splits import Protocol, Split
 from analysis.validation.units import run_units
 from analysis.validation.workbench import OWN, Recipe
 
+if TYPE_CHECKING:
+    from xarray import DataTree
+
 N_PROFILED = 3  # features with a partial-dependence curve, in each phase
 N_SAMPLED = 200  # projects that curves are averaged over and chains are checked on
 MAX_ROWS = 10_000  # decided projects that a phase's posterior is fitted on
@@ -29,12 +34,12 @@ ENGINE_CHECK_ROWS = 2_000
 
 
 @dataclass(frozen=True)
-class _Findings:
-    inclusion: pd.DataFrame
-    interactions: pd.DataFrame
+class Fitted:
+    """One phase's BART, the rows that it was fitted on in random order, and its partial dependence."""
+
+    model: BartClassifier
+    features: pd.DataFrame
     dependence: pd.DataFrame
-    diagnostics: pd.DataFrame
-    trace: pd.DataFrame
 
 
 class Drivers(Contents):
@@ -44,25 +49,32 @@ class Drivers(Contents):
         self.comparison = comparison
         self.experiment = comparison.experiment
 
+    @cached_property
+    def fits(self) -> dict[str, Fitted]:
+        """For each phase, the fitted `model` and its `features`."""
+        engine, phases = self.experiment.settings.bart_engine, self.comparison.phases
+        calls = [(self.comparison.protocol, phase, engine) for phase in phases]
+        return dict(zip(phases, self.experiment.map(_fit, calls, "Sampling BART's posterior"), strict=True))
+
     def inclusion(self) -> pd.DataFrame:
         """Each feature's `share` of all splits."""
-        return self._gather("inclusion", "feature")
+        return self._labelled({phase: _inclusion(f.model, f.features) for phase, f in self.fits.items()}, "feature")
 
     def interactions(self) -> pd.DataFrame:
         """Each pair's `share` of the pairs of features that split on one path of a tree."""
-        return self._gather("interactions", "first", "second")
+        return self._labelled({phase: _interactions(fit) for phase, fit in self.fits.items()}, "first", "second")
 
     def dependence(self) -> pd.DataFrame:
         """For the most used features: the mean `probability` if all projects had `value`, with a 90% credible band."""
-        return self._gather("dependence", "feature")
+        return self._labelled({phase: fit.dependence for phase, fit in self.fits.items()}, "feature")
 
     def diagnostics(self) -> pd.DataFrame:
         """ArviZ's R-hat and bulk effective sample size for the probabilities of single projects."""
-        return self._gather("diagnostics")
+        return convergence(self._posteriors())[0]
 
     def trace(self) -> pd.DataFrame:
         """Each chain's draws of the probability for the project with the median R-hat."""
-        return self._gather("trace")
+        return convergence(self._posteriors())[1]
 
     def engines(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Both engines on one split of the smallest phase: each project's two probabilities, and the scores."""
@@ -85,41 +97,46 @@ class Drivers(Contents):
         )
         return pairs, scores.assign(correlation=pairs["numba"].corr(pairs["pymc"]))
 
-    @cached_property
-    def _findings(self) -> list[_Findings]:
-        engine = self.experiment.settings.bart_engine
-        calls = [(self.comparison.protocol, phase, engine) for phase in self.comparison.phases]
-        return self.experiment.map(_study_phase, calls, "Sampling BART's posterior")
+    def _posteriors(self) -> dict[str, "DataTree"]:
+        return {phase: fit.model.to_arviz(fit.features.head(N_SAMPLED)) for phase, fit in self.fits.items()}
 
-    def _gather(self, name: str, *features: str) -> pd.DataFrame:
-        by_phase = {phase: getattr(f, name) for phase, f in zip(self.comparison.phases, self._findings, strict=True)}
-        frame = pd.concat(by_phase, names=["phase"]).reset_index("phase").reset_index(drop=True)
-        if features:
-            names = frame[list(features)].itertuples(index=False)
-            frame["label"] = [" × ".join(feature_label(self.experiment.table, f) for f in row) for row in names]
-        return frame
+    def _labelled(self, by_phase: Mapping[str, pd.DataFrame], *features: str) -> pd.DataFrame:
+        frame, label = _stacked(by_phase), cache(partial(feature_label, self.experiment.table))
+        return frame.assign(label=[" × ".join(map(label, names)) for names in frame[list(features)].to_numpy()])
 
 
-def _study_phase(table: ProjectTable, protocol: Protocol, phase: str, engine: str) -> _Findings:
+def convergence(posteriors: Mapping[str, "DataTree"]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """From each phase's `to_arviz`: R-hat and ESS over its projects, and the draws of a typical one."""
+    found = {phase: _convergence(tree["posterior"]["probability"].to_numpy()) for phase, tree in posteriors.items()}
+    return _stacked({p: pair[0] for p, pair in found.items()}), _stacked({p: pair[1] for p, pair in found.items()})
+
+
+def _stacked(by_phase: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(by_phase, names=["phase"]).reset_index("phase").reset_index(drop=True)
+
+
+def _fit(table: ProjectTable, protocol: Protocol, phase: str, engine: str) -> Fitted:
     seed = seed_for(protocol.seed, phase, "drivers")
     rows = table.decided(phase).sample(frac=1, random_state=seed).head(MAX_ROWS)
     design = Design(tuple(table.withheld), random_state=seed).fit(table.rows[for_comparison(table)])
     features = design.cross_transform(rows)
     features = features[varying_columns(features)]
     model = bart(engine).build("", seed).set_params(**INFERENCE).fit(features, schema.outcomes(rows))
+    profiled = [name for name in _inclusion(model, features)["feature"] if features[name].nunique() > 1][:N_PROFILED]
+    curves = [_dependence(model, features.head(N_SAMPLED), features[name]) for name in profiled]
+    return Fitted(model, features, pd.concat(curves))
 
-    names = features.columns
-    inclusion = pd.DataFrame({"feature": names, "share": model.inclusion_proportions_})
-    inclusion = inclusion.sort_values("share", ascending=False, kind="stable")
+
+def _inclusion(model: BartClassifier, features: pd.DataFrame) -> pd.DataFrame:
+    shares = pd.DataFrame({"feature": features.columns, "share": model.inclusion_proportions_})
+    return shares.sort_values("share", ascending=False, kind="stable")
+
+
+def _interactions(fit: Fitted) -> pd.DataFrame:
+    names = fit.features.columns
     first, second = np.triu_indices(len(names), k=1)
-    pairs = pd.DataFrame({"first": names[first], "second": names[second], "share": model.interactions_[first, second]})
-    sample = features.head(N_SAMPLED)
-    profiled = [name for name in inclusion["feature"] if features[name].nunique() > 1][:N_PROFILED]
-    curves = [_dependence(model, sample, features[name]) for name in profiled]
-    draws = model.predict_draws(sample).reshape(model.n_chains, -1, len(sample))
-    return _Findings(
-        inclusion, pairs.sort_values("share", ascending=False, kind="stable"), pd.concat(curves), *_convergence(draws)
-    )
+    pairs = {"first": names[first], "second": names[second], "share": fit.model.interactions_[first, second]}
+    return pd.DataFrame(pairs).sort_values("share", ascending=False, kind="stable")
 
 
 def _dependence(model: BartClassifier, sample: pd.DataFrame, feature: pd.Series) -> pd.DataFrame:

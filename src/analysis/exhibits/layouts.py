@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import pandas as pd
 
-from analysis.data.schema import spell
+from analysis.data.schema import PHASES, spell
 from analysis.data.table import ProjectTable
 from analysis.exhibits.text import is_missing, show
 
@@ -90,13 +90,20 @@ def measures(summary: pd.DataFrame) -> pd.DataFrame:
     return wide.rename(columns=MEASURES).rename_axis(index=["Phase", "Model"], columns=None)
 
 
-def trials(tried: pd.DataFrame) -> pd.DataFrame:
-    """The AUC of each option of each learner, with a tick on the chosen one, and its coverage if that is not whole."""
-    cells = [
-        show(row.auc, ".3f") + " ✓" * row.chosen + (f" on {row.coverage:.0%}" if row.coverage < 0.995 else "")
-        for row in tried.itertuples()
-    ]
-    return by_phase(tried, {"model": "Learner", "option": "Option"}, pd.Series(cells, tried.index))
+def most_training_rows(table: ProjectTable, validation_share: float) -> float:
+    """About how many projects a split of the largest phase trains on."""
+    return max(len(table.decided(phase)) for phase in PHASES) * (1 - validation_share)
+
+
+def reaches_forward(steps: pd.DataFrame) -> bool:
+    """Whether the ladder's last step, the only one without splits, could be taken."""
+    return bool(steps.loc[steps["splits"].isna(), "auc"].notna().any())
+
+
+def step_names(steps: pd.DataFrame) -> pd.Series:
+    """The ladder's steps as a reader sees them."""
+    names = steps["step"].str[0].str.upper() + steps["step"].str[1:]
+    return names.mask(steps["mistake"], names + " (a deliberate mistake)")
 
 
 def p_value(p: float) -> str:

@@ -21,7 +21,7 @@ from matplotlib.figure import Figure
 
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, UnsupportedError
-from analysis.exhibits import attachments, cells, provenance, style, tables
+from analysis.exhibits import attachments, cells, layouts, provenance, style, tables
 from analysis.exhibits.text import block, inline, message
 from analysis.settings import Settings
 
@@ -53,6 +53,7 @@ class Page:
         self._numbers: dict[str, dict[str, int]] = {"Figure": {}, "Table": {}}
         self._holders: dict[str, str | None] = {}  # an exhibit's name -> the cell that shows it
         self._first_searchable: str | None = None
+        self._last_reason = ""
         self._cells = cells.running()
         if self._cells:
             self._cells.report_to(self._not_available, self._release_names)
@@ -74,8 +75,12 @@ class Page:
 
     def notes(self, sentences: Iterable[str]) -> None:
         """Show each of these sentences, as it is, as a caveat."""
-        for sentence in sentences:
+        for sentence in filter(None, sentences):
             self.note("{sentence}", sentence=message(sentence))
+
+    def name_learners(self, names: Iterable[str]) -> None:
+        """Spell out the abbreviations that this page uses."""
+        _show("key", Markup("<p>{}</p>").format(layouts.spelled_out(names)))
 
     @contextmanager
     def optional(self) -> Iterator[None]:
@@ -176,7 +181,11 @@ class Page:
         _show("footer", html)
 
     def _not_available(self, reason: str) -> None:
-        self.note("**Not available for this table.** {reason}", reason=message(reason))
+        if reason == self._last_reason:
+            _show("key", Markup("<p>Not available, for the same reason.</p>"))
+        else:
+            self.note("**Not available for this table.** {reason}", reason=message(reason))
+        self._last_reason = reason
 
     def _claim(self, name: str) -> str:
         """The name itself, or `name-2` and so on where another exhibit has it, as after copying a cell."""

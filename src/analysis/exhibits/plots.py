@@ -4,28 +4,39 @@ import pandas as pd
 from matplotlib import ticker
 from matplotlib.figure import Figure
 
-from analysis.exhibits import charts, style
+from analysis.exhibits import charts, layouts, style
 
 
 def ladder(steps: pd.DataFrame) -> Figure:
-    """The AUC at each step of the leakage ladder that could be taken."""
-    taken = steps.dropna(subset="auc").assign(step=steps["step"].str.capitalize())
+    """The AUC at each step of the leakage ladder that could be taken. Deliberate mistakes are shaded."""
+    taken = steps.dropna(subset="auc").assign(step=layouts.step_names(steps))
+    taken = taken.sort_values(
+        "step", key=lambda names: names.map(list(layouts.step_names(steps).unique()).index), kind="stable"
+    )
     axis = "AUC (0.5 is a coin toss, 1 is perfect)"
-    return charts.dots(taken, "step", "auc", axis, series="model", rule=0.5, joined=True)
+    figure = charts.dots(taken, "step", "auc", axis, series="model", rule=0.5, joined=True)
+    mistakes, on_splits = (taken.loc[where, "step"].nunique() for where in (taken["mistake"], taken["splits"].notna()))
+    for ax in figure.axes:
+        ax.axhspan(-0.5, mistakes - 0.5, color=style.colour("failed"), alpha=0.1, linewidth=0)
+        ax.axhline(on_splits - 0.5, color=style.MUTED, linewidth=0.8)
+    return figure
 
 
 def scores_by_outcome(bins: pd.DataFrame) -> Figure:
     """For each model and phase, how the scores of true successes and true failures are spread."""
-    models, phases = bins["model"].unique(), bins["phase"].unique()
-    figure, grid = style.canvas(
-        0.9 + 1.3 * len(models), nrows=len(models), ncols=len(phases), sharex=True, squeeze=False
-    )
+    import seaborn as sns  # slow to import, and few pages need it
+
+    models, phases = list(bins["model"].unique()), list(bins["phase"].unique())
+    shape = {"nrows": len(models), "ncols": len(phases)}
+    figure, grid = style.canvas(0.9 + 1.3 * len(models), sharex=True, squeeze=False, **shape)
     for (model, phase, outcome), part in bins.groupby(["model", "phase", "outcome"], sort=False):
-        ax, colour = grid[list(models).index(model), list(phases).index(phase)], style.colour(outcome)
-        edges = [*part["score_from"], 1]
-        ax.stairs(part["share"], edges, fill=True, alpha=0.45, color=colour, label=outcome.capitalize())
-        ax.axvline(part["mean"].iloc[0], color=colour, linewidth=1.2, linestyle="--")
-        ax.set(title=f"{model}, phase {phase}", xticks=[0, 0.5, 1])
+        ax, look = grid[models.index(model), phases.index(phase)], {"color": style.colour(outcome)}
+        edges, label = [*part["score_from"], 1], outcome.capitalize()
+        sns.histplot(
+            part, x="score_from", weights="share", bins=edges, element="step", alpha=0.4, label=label, ax=ax, **look
+        )
+        ax.axvline(part["mean"].iloc[0], linewidth=1.2, linestyle="--", **look)
+        ax.set(title=f"{model}, phase {phase}", xticks=[0, 0.5, 1], xlabel="", ylabel="")
         ax.yaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
     grid[-1, len(phases) // 2].set_xlabel("Score")
     grid[len(models) // 2, 0].set_ylabel("Share of projects")
@@ -53,17 +64,6 @@ def dependence(curves: pd.DataFrame) -> Figure:
             ax.set_xlabel(style.wrap(curve["label"].iloc[0], 30, lines=2))
         row[0].set(title=f"Phase {phase}", ylabel="Chance of passing")
         row[0].yaxis.set_major_formatter(ticker.PercentFormatter(1, decimals=0))
-    return figure
-
-
-def chains(trace: pd.DataFrame) -> Figure:
-    """Each phase's draws, chain after chain in alternating shades."""
-    figure, panels = style.phase_panels(trace["phase"], height=2.4, sharey=False)
-    for (phase, chain), draws in trace.groupby(["phase", "chain"]):
-        colour = style.MUTED if chain % 2 else style.ACCENT
-        panels[phase].plot(chain + draws["draw"] / len(draws), draws["probability"], color=colour, linewidth=0.6)
-        panels[phase].set_xlabel("Chain")
-    figure.axes[0].set_ylabel("Probability")
     return figure
 
 

@@ -15,6 +15,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from analysis.exhibits.layouts import METHODS
+
 WIDTH = 7.6  # inches: the book's text column, so that figures are shown at the size they were drawn
 INK, MUTED, GRID = "#1f2933", "#66727f", "#e4e8ec"
 
@@ -36,7 +38,7 @@ MODEL_COLOURS = {
     "base rate": "#999933",
 }
 STATUS_COLOURS = {"succeeded": "#0072b2", "failed": "#d55e00", "ongoing": "#b4bac2"}
-COLOURS = MODEL_COLOURS | STATUS_COLOURS
+COLOURS = MODEL_COLOURS | STATUS_COLOURS | {shown: MODEL_COLOURS[name] for name, shown in METHODS.items()}
 ACCENT = MODEL_COLOURS["BART"]  # for a figure with one series
 _SPARE_COLOURS = ("#aa4499", "#cc6677", "#117733")
 _MOST_VECTOR_POINTS = 1500

@@ -9,6 +9,7 @@ from analysis.exhibits.text import inline, show
 
 # Of a hundred pairs of a success and a failure, one more is put in the right order. No decision turns on less.
 NEGLIGIBLE_AUC = 0.01
+NEGLIGIBLE_BRIER = 0.001  # about half a percent of what the base rate scores
 
 
 def phases(names: Iterable[str]) -> str:
@@ -55,57 +56,65 @@ def leads(gaps: pd.DataFrame) -> Markup:
 
 
 def reversed_sign(gaps: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
-    """The bounds of the opposite difference."""
-    return gaps.drop(columns="mean", errors="ignore").assign(low=-gaps[f"{prefix}high"], high=-gaps[f"{prefix}low"])
+    """The opposite difference, with its bounds."""
+    opposite = {"mean": -gaps["mean"]} if "mean" in gaps else {}
+    return gaps.assign(low=-gaps[f"{prefix}high"], high=-gaps[f"{prefix}low"], **opposite)
 
 
-def best_in_class(ranking: pd.DataFrame) -> Markup:
-    """Which learner has the highest mean AUC, and where BART stands."""
-    ranked = ranking.dropna(subset="mean").set_index("model")
+def best_in_class(standings: pd.DataFrame) -> Markup:
+    """Which learners have the highest mean AUC, and where BART stands. A gap within noise, or too small, is a tie."""
+    ranked = standings.dropna(subset="mean").set_index("model")
     if ranked.empty:
         return inline("No learner could be fitted on every split.")
-    best = ranked.drop(columns="mean").iloc[0]
-    template = "**{name} is best in class**, with an AUC of {aucs:.2f} in {phases}."
-    sentence = inline(template, name=best.name, aucs=best.tolist(), phases=phases(best.index))
-    if "BART" not in ranked.index[1:]:
+    level = ranked[(ranked["gap"] > -NEGLIGIBLE_AUC) | (ranked["gap_high"] >= 0)]
+    if len(level) > 1:
+        template = (
+            "**{names} tie for best**: their gaps to the highest mean AUC, {auc:.2f}, are within noise or under {gap}."
+        )
+    else:
+        template = "**{names} is best in class**, with a mean AUC of {auc:.2f}."
+    sentence = inline(template, names=level.index.tolist(), auc=level["mean"].iloc[0], gap=NEGLIGIBLE_AUC)
+    if "BART" in level.index or "BART" not in ranked.index:
         return sentence
-    place, gap = ranked.index.get_loc("BART") + 1, ranked["mean"].iloc[0] - ranked.loc["BART", "mean"]
-    shown = f"{gap:.3f}" if gap >= 0.001 else "under 0.001"
-    template = "BART, the paper's winner, loses here: it is number {place} of {n}, {gap} behind on average."
-    return sentence + " " + inline(template, place=place, n=len(ranked), gap=shown)
+    template = "BART, the paper's winner, loses here: it is number {place} of {n}, {gap:.3f} behind on average."
+    place = ranked.index.get_loc("BART") + 1
+    return sentence + " " + inline(template, place=place, n=len(ranked), gap=-ranked.loc["BART", "gap"])
 
 
 def ties(gaps: pd.DataFrame) -> Markup:
-    """Each phase's best learner, and those whose paired interval reaches it."""
+    """Each phase's best learner, and those that are within noise of it or behind by too little to matter."""
     sentences = []
     for (phase, best), part in gaps.groupby(["phase", "reference"]):
-        level = part.loc[part["high"] >= 0, "model"].tolist()
-        rest = "{level} cannot be told from it" if level else "it is clearly ahead of all others"
-        rest = "one split cannot show by how much" if part["high"].isna().all() else rest
-        sentences.append(
-            inline("In phase {phase}, **{best}** leads, and " + rest + ".", phase=phase, best=best, level=level)
-        )
+        level = part.loc[(part["high"] >= 0) | (part["mean"] > -NEGLIGIBLE_AUC), "model"].tolist()
+        if level:
+            template = "In phase {phase}, **{best}** ties with {level}."
+        elif part["high"].isna().all():
+            template = "In phase {phase}, **{best}** leads, but one split cannot show by how much."
+        else:
+            template = "In phase {phase}, **{best}** is clearly ahead of all others."
+        sentences.append(inline(template, phase=phase, best=best, level=level))
     return bullets(sentences)
 
 
-def foresight(steps: pd.DataFrame, paper_step: str) -> Markup:
+def foresight(steps: pd.DataFrame) -> Markup:
     """What is left of BART's AUC under the paper's protocol at the strictest step that the table allows."""
-    aucs = steps.query("model == 'BART'").pivot_table("auc", "step", "phase", sort=False)
-    aucs = aucs.reindex(steps["step"].unique()).dropna(how="all").loc[paper_step:]
-    if len(aucs) < 2:
+    honest = steps.query("model == 'BART' and not mistake")
+    aucs = honest.pivot_table("auc", "step", "phase").reindex(honest["step"].unique()).dropna(how="all")
+    ends = aucs.iloc[[0, -1]].dropna(axis="columns") if len(aucs) > 1 else pd.DataFrame()
+    if ends.empty:
         return inline("**This table cannot show how much of the accuracy is foresight.**")
-    first, last = aucs.iloc[[0, -1]].dropna(axis="columns").to_numpy()
+    first, last = ends.mean(axis="columns")
     sentence = inline(
-        "Under the paper's protocol BART's AUC is {first:.2f} in {phases}. At the strictest step, *{step}*, it is "
-        "**{last:.2f}**.",
-        first=first.tolist(),
-        last=last.tolist(),
-        phases=phases(aucs.iloc[[0, -1]].dropna(axis="columns")),
-        step=aucs.index[-1],
+        "Averaged over {phases}, BART's AUC is {first:.2f} under the paper's protocol. At the strictest step, "
+        "*{step}*, it is **{last:.2f}**.",
+        first=first,
+        last=last,
+        phases=phases(ends),
+        step=ends.index[-1],
     )
-    if first.mean() < 0.55:  # a share of next to nothing is noise
+    if first < 0.55:  # a share of next to nothing is noise
         return sentence
-    left = min(max((last.mean() - 0.5) / (first.mean() - 0.5), 0), 1)
+    left = min(max((last - 0.5) / (first - 0.5), 0), 1)
     return sentence + " " + inline("About **{left:.0%}** of its lead over a coin toss survives.", left=left)
 
 
@@ -136,32 +145,40 @@ def trust(quoted: pd.DataFrame) -> Markup:
 def forward(differences: pd.DataFrame) -> Markup:
     """How Phasebook's forecasts fared against each other method's, in ranking and in Brier score."""
     if differences.empty:
-        return inline("Too few cohorts came before the cut-off to train the phasebook method.")
-    names = {"paper": "the paper's method", "HIST": "HIST"}
+        return inline("Too few cohorts came before the cut-off to train Phasebook's forecast.")
+    names = {"paper": "the paper's BART", "base rate": "the base rate"}
     sentences = []
     for other, gaps in differences.groupby("against", sort=False):
-        ranking = gaps.assign(low=gaps["auc_low"], high=gaps["auc_high"])
-        sentences += [
-            compared(ranking, "Phasebook's AUC", names[other]),
-            compared(reversed_sign(gaps, "brier_"), "its Brier score", names[other]),
-        ]
+        name = names.get(other, other)
+        if other != "base rate":  # which ranks nothing
+            sentences.append(compared(_advantage(gaps, "auc"), "Phasebook's AUC", name, NEGLIGIBLE_AUC))
+        brier = reversed_sign(_advantage(gaps, "brier"))
+        sentences.append(compared(brier, "Phasebook's Brier score", name, NEGLIGIBLE_BRIER))
     return bullets(sentences)
 
 
+def _advantage(gaps: pd.DataFrame, measure: str) -> pd.DataFrame:
+    return gaps.assign(mean=gaps[measure], low=gaps[f"{measure}_low"], high=gaps[f"{measure}_high"])
+
+
 def robustness(overview: pd.DataFrame) -> Markup:
-    """How the best learner's AUC moves under each check, and whether it keeps its lead."""
+    """How the best learner's AUC moves under each check, and whether another overtakes it."""
     main, *checks = overview.itertuples()
-    opening = inline(
-        "On random splits, **{m.model} leads the single learners**, with a mean AUC of {m.auc:.2f}.", m=main
-    )
-    template = "{c.check} it has **{c.auc:.2f}**, {c.change:+.2f} from random splits of the same phases. {lead}"
+    template = "Take **{m.model}**, whose mean AUC of {m.auc:.2f} on random splits is the highest of a single learner."
     items = [
         inline(
-            template, c=check, lead="It still leads." if check.leader == main.model else f"Here {check.leader} leads."
+            "{c.check} it has **{c.auc:.2f}**, {c.change:+.2f} from random splits of the same phases. "
+            + (
+                "{c.leader} is {c.lead:.2f} ahead."
+                if check.lead >= NEGLIGIBLE_AUC
+                else "None is ahead by {gap} or more."
+            ),
+            c=check,
+            gap=NEGLIGIBLE_AUC,
         )
         for check in checks
     ]
-    return opening + bullets(items)
+    return inline(template, m=main) + bullets(items)
 
 
 def pipeline_yield(rates: pd.DataFrame, approvals: dict[str, float]) -> Markup:

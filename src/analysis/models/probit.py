@@ -1,11 +1,13 @@
 """Probit regression (PROBIT), and its stepwise version (DISCR).
 
-statsmodels gives the same estimates, and the tests check that. It is not used here because stepwise selection needs
-hundreds of warm-started fits a split, and must pass through collinear and separating columns without failing.
+Stepwise selection needs hundreds of warm-started fits a split, and must pass through collinear and separating columns
+without failing, so the search has a Newton loop of its own. What is reported comes from statsmodels.
 """
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,10 +16,13 @@ from scipy import linalg, special
 
 from analysis.models.binary import BinaryClassifier
 
+if TYPE_CHECKING:
+    from statsmodels.discrete.discrete_model import ProbitResults
+
 # Too faint to move an estimate, but it keeps one finite where a column separates the outcomes.
 RIDGE = 1e-6
-# A column's estimate is flagged when the ridge, not the data, supplies this share of its precision.
-SEPARATED_SHARE = 1e-3
+# With a larger standard error, a standardised column separates the outcomes: the data set no bound on its effect.
+SEPARATED_ERROR = 30
 # A Wald or score statistic is trusted to be within this factor of the likelihood ratio that it approximates.
 SCREENING_SLACK = 1.5
 
@@ -45,7 +50,6 @@ class Probit(BinaryClassifier):
         matrix = np.asfortranarray(np.column_stack([np.ones(len(X)), X]))
         fit = self._choose(matrix, np.where(passed, 1.0, -1.0), _independent_columns(matrix))
         self.columns_, self.coefficients_ = np.array(fit.columns), fit.coefficients
-        self.errors_ = np.sqrt(np.diag(fit.covariance))
 
     def _choose(self, matrix: NDArray, signs: NDArray, usable: list[int]) -> _Fit:
         return _newton(matrix, signs, usable, np.zeros(len(usable)))
@@ -53,19 +57,25 @@ class Probit(BinaryClassifier):
     def _probability(self, X: NDArray) -> NDArray:
         return special.ndtr(self.coefficients_[0] + X[:, self.columns_[1:] - 1] @ self.coefficients_[1:])
 
-    def summary(self, names: list[str]) -> pd.DataFrame:
-        """Each term's coefficient, standard error and p-value. A separating term has no valid error or p-value."""
-        separated = RIDGE * self.errors_**2 > SEPARATED_SHARE
-        errors = np.where(separated, np.nan, self.errors_)
-        return pd.DataFrame(
-            {
-                "feature": np.array(["intercept", *names])[self.columns_],
-                "coefficient": self.coefficients_,
-                "standard_error": errors,
-                "p_value": 2 * special.ndtr(-np.abs(self.coefficients_ / errors)),
-                "separates": separated,
-            }
-        )
+    def to_statsmodels(self, X: pd.DataFrame, y: NDArray) -> "ProbitResults":
+        """The same model, on the rows that it was fitted on, as statsmodels estimates it."""
+        from statsmodels.discrete import discrete_model  # slow to import
+        from statsmodels.tools.sm_exceptions import ModelWarning
+
+        terms = X.iloc[:, self.columns_[1:] - 1]
+        terms.insert(0, "intercept", 1.0, allow_duplicates=True)
+        with warnings.catch_warnings():
+            # A separating term never converges. `coefficients` marks it, and a few steps settle all others.
+            warnings.simplefilter("ignore", ModelWarning)
+            return discrete_model.Probit(np.asarray(y, dtype=int), terms).fit(self.coefficients_, maxiter=4, disp=False)
+
+
+def coefficients(fit: "ProbitResults") -> pd.DataFrame:
+    """Each term's coefficient, standard error and p-value. A separating term has no valid error or p-value."""
+    terms = pd.DataFrame({"coefficient": fit.params, "standard_error": fit.bse, "p_value": fit.pvalues})
+    separates = ~(terms["standard_error"] < SEPARATED_ERROR)
+    terms.loc[separates, ["standard_error", "p_value"]] = np.nan
+    return terms.assign(separates=separates).reset_index(names="feature")
 
 
 class StepwiseProbit(Probit):

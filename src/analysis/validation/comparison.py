@@ -1,7 +1,8 @@
 """The paper's comparison: choose once a phase, then validate on repeated random splits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,10 +13,14 @@ from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
 from analysis.features.names import feature_label
 from analysis.models.learners import DISCR, ENSEMBLE, HIST, Learner, bart, base_learners
+from analysis.models.probit import coefficients
 from analysis.validation.results import Results
 from analysis.validation.selection import Choice, Selection
 from analysis.validation.splits import Protocol, Split
 from analysis.validation.workbench import Recipe, Workbench
+
+if TYPE_CHECKING:
+    from statsmodels.discrete.discrete_model import ProbitResults
 
 
 class Comparison(Contents):
@@ -53,7 +58,7 @@ class Comparison(Contents):
     def select(self, learners: Sequence[Learner]) -> Selection:
         """Preprocessing and tuning for each phase, chosen on the training rows of its first split."""
         if (key := tuple(learners)) not in self._selections:
-            self._selections[key] = Selection(self.experiment, self.splits(1), learners)
+            self._selections[key] = Selection(self.experiment, self.splits(1), learners).run()
         return self._selections[key]
 
     def choices(self, learners: Sequence[Learner]) -> dict[str, list[Choice]]:
@@ -91,36 +96,27 @@ class Comparison(Contents):
 
     def chosen(self) -> pd.DataFrame:
         """What each single learner gets in each phase."""
-        return pd.DataFrame(
-            {
-                "phase": phase,
-                "model": learner.name,
-                "missing": choice.recipe.missing,
-                "selector": choice.recipe.selector,
-                "tuned": learner.tuning.title if learner.tuning else "",
-                "option": choice.recipe.option,
-                "cutoff": choice.cutoff,
-                "auc": choice.auc,
-            }
-            for phase, choices in self.choices(self._entrants).items()
-            for learner, choice in zip(self._entrants, choices, strict=True)
-            if learner not in (ENSEMBLE, DISCR, HIST)
-        )
+        return self.select(self._entrants).chosen()
 
     def ranking(self) -> pd.DataFrame:
-        """The learners by their mean AUC over the phases. The first is best in class."""
-        aucs = self.models.summary().query("metric == 'auc'").pivot(index="model", columns="phase", values="mean")
-        ranked = aucs.assign(mean=aucs.mean(axis=1, skipna=False)).sort_values("mean", ascending=False)
-        return ranked.rename_axis(columns=None).reset_index()
+        """The learners by their mean AUC over the phases. `models.standings()` tells which of them tie."""
+        return self.models.standings().drop(columns=["gap", "gap_low", "gap_high"])
 
-    def discr_coefficients(self) -> pd.DataFrame:
-        """DISCR's terms on the training rows of each phase's first split, per standard deviation of each feature."""
-        calls = [(split,) for split in self.splits(1)]
-        terms = pd.concat(self.experiment.map(_discr_terms, calls, "Fitting DISCR"), ignore_index=True)
+    def discr_fits(self) -> dict[str, "ProbitResults"]:
+        """DISCR as a statsmodels fit, on the standardised training rows of each phase's first split."""
+        fits = self.experiment.map(_discr_fit, [(split,) for split in self.splits(1)], "Fitting DISCR")
+        return dict(zip(self.phases, fits, strict=True))
+
+    def discr_coefficients(self, fits: Mapping[str, "ProbitResults"] | None = None) -> pd.DataFrame:
+        """The terms of `discr_fits`, or of other `fits` by phase, per standard deviation of each feature."""
+        tables = [coefficients(fit).assign(phase=phase) for phase, fit in (fits or self.discr_fits()).items()]
+        terms = pd.concat(tables, ignore_index=True)
         return terms.assign(label=[feature_label(self.experiment.table, name) for name in terms["feature"]])
 
 
-def _discr_terms(table: ProjectTable, split: Split) -> pd.DataFrame:
-    bench = Workbench(table, split)
-    names = bench.frames[0].columns[bench.columns(Recipe(DISCR))]
-    return bench.fit(Recipe(DISCR))["model"].summary(list(names)).assign(phase=split.phase)
+def _discr_fit(table: ProjectTable, split: Split) -> "ProbitResults":
+    bench, recipe = Workbench(table, split), Recipe(DISCR)
+    model = bench.fit(recipe)
+    scaled = model["scale"].transform(bench.matrices(recipe)[0])
+    features = pd.DataFrame(scaled, columns=bench.frames[0].columns[bench.columns(recipe)])
+    return model["model"].to_statsmodels(features, bench.passed)

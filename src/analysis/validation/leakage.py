@@ -1,8 +1,10 @@
 """The leakage ladder: take away one kind of hindsight after another, and see what accuracy is left."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 
@@ -28,13 +30,31 @@ NO_LATE = "late features removed"
 NEUTRAL = "missingness neutralised"
 GROUPED = "whole molecules held out"
 FORWARD = "forward in time"
-STEPS = (GIVEAWAYS, WHOLE_TABLE, PAPER, NO_LATE, NEUTRAL, GROUPED, FORWARD)
 
 NEEDS = {
     NO_LATE: "No feature says when it arose. This step needs an `x_date` beside a column `x`, or `phase2_x` columns.",
     NEUTRAL: "No column has a blank, so there is nothing to neutralise.",
     GROUPED: "This step needs a `molecule` or a `mechanism` column.",
 }
+_MEANINGS = {
+    GIVEAWAYS: "A mistake, shown on purpose. Columns that state the outcome are let in, on top of the next mistake.",
+    WHOLE_TABLE: "A mistake, shown on purpose. Success rates are computed over all projects, so each one's own outcome "
+    "is in its features.",
+    PAPER: "Rates come from training projects only, and the split is random.",
+    NO_LATE: "A project is described as it was when its phase began: no later designation, and not that phase's own "
+    "cost or result.",
+    NEUTRAL: "Each blank gets a value drawn from other projects, so that blanks tell nothing.",
+}
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step of the ladder, with its `protocol` or else with what it `needs`."""
+
+    name: str
+    meaning: str = ""
+    protocol: Protocol | None = None
+    needs: str = ""
 
 
 class Ladder(Contents):
@@ -47,21 +67,57 @@ class Ladder(Contents):
     @cached_property
     def steps(self) -> pd.DataFrame:
         """`auc` with 95% bounds for each phase, step and model. A step that cannot be taken has a `note` instead."""
-        protocols = dict(self._protocols())
-        splits = {s: self.comparison.splits(self.experiment.settings.side_repeats, p) for s, p in protocols.items()}
-        learners = [self.comparison.bart, HIST]
+        plan = self.plan()
+        return self.scores(plan, self.walk(plan))
+
+    def plan(self) -> list[Step]:
+        """The steps on random splits, from the most lenient down."""
+        paper, mistakes = self.comparison.protocol, []
+        leaky = replace(paper, whole_table_rates=True)
+        if kept := tuple(suspects(self.experiment.table)):
+            mistakes.append(Step(GIVEAWAYS, _MEANINGS[GIVEAWAYS], replace(leaky, keep=kept)))
+        steps = [*mistakes, Step(WHOLE_TABLE, _MEANINGS[WHOLE_TABLE], leaky), Step(PAPER, _MEANINGS[PAPER], paper)]
+        protocol = paper
+        for name, meaning, change, needs in self._restrictions():
+            protocol = protocol if needs else replace(protocol, **change)
+            steps.append(Step(name, meaning, None if needs else protocol, needs))
+        return steps
+
+    def walk(self, plan: Sequence[Step]) -> dict[str, Results]:
+        """BART and HIST at each step that can be taken. The paper's protocol has all splits of the main comparison."""
+        settings, learners = self.experiment.settings, [self.comparison.bart, HIST]
+        splits = {
+            step.name: self.comparison.splits(
+                settings.repeats if step.name == PAPER else settings.side_repeats, step.protocol
+            )
+            for step in plan
+            if step.protocol
+        }
         # One call fits all steps side by side; the calls below then only read them back.
         self.comparison.validate(learners, [split for some in splits.values() for split in some], "Walking the ladder")
+        return {name: self.comparison.validate(learners, some) for name, some in splits.items()}
+
+    def scores(self, plan: Sequence[Step], walked: Mapping[str, Results]) -> pd.DataFrame:
+        """The table of `steps` for a plan and its walk, with the forward test as the last step."""
         frames = [
-            _aucs(self.comparison.validate(learners, some, "Walking the ladder")).assign(step=step)
-            for step, some in splits.items()
+            _aucs(walked[step.name]).assign(step=step.name) if step.protocol else self._not_taken(step.name, step.needs)
+            for step in plan
         ]
-        frames += [self._not_taken(step, note) for step, note in NEEDS.items() if step not in protocols]
-        steps = pd.concat([*frames, self._forward()]).reindex(
-            columns=["phase", "step", "model", "auc", "low", "high", "note"]
+        columns = ["phase", "step", "model", "auc", "low", "high", "note", "splits"]
+        steps = pd.concat([*frames, self._forward()]).reindex(columns=columns)
+        steps = steps.assign(
+            note=steps["note"].fillna("").astype("str"),
+            splits=steps["splits"].astype("Int64"),
+            mistake=steps["step"].isin([GIVEAWAYS, WHOLE_TABLE]),
         )
-        steps = steps.assign(note=steps["note"].fillna("").astype("str"), order=steps["step"].map(STEPS.index))
-        return steps.sort_values(["phase", "order", "model"], ignore_index=True).drop(columns="order")
+        return steps.sort_values("phase", kind="stable", ignore_index=True)
+
+    def changes(self, walked: Mapping[str, Results]) -> pd.DataFrame:
+        """BART's AUC at each `step` minus that at the one `above`, on the repeats that both have, with 95% bounds."""
+        frames = [
+            walked[step].change_from(walked[above]).assign(step=step, above=above) for above, step in pairwise(walked)
+        ]
+        return pd.concat(frames).query("model == 'BART'").reset_index(drop=True)
 
     def missingness_alone(self) -> pd.DataFrame:
         """BART's AUC when it is told only which values are blank."""
@@ -81,18 +137,25 @@ class Ladder(Contents):
         shares = blanks.groupby([rows["phase"], rows["status"]]).mean()
         return set(shares.index[((shares > 0) & (shares < 1)).any(axis="columns")].get_level_values("phase"))
 
-    def _protocols(self) -> Iterator[tuple[str, Protocol]]:
-        table, protocol = self.experiment.table, self.comparison.protocol
-        if kept := tuple(suspects(table)):
-            yield GIVEAWAYS, replace(protocol, keep=kept, whole_table_rates=True)
-        yield WHOLE_TABLE, replace(protocol, whole_table_rates=True)
-        yield PAPER, protocol
-        if late_features(table):
-            yield NO_LATE, (protocol := replace(protocol, late_features=False))
-        if self._phases_with_blanks:
-            yield NEUTRAL, (protocol := replace(protocol, blanks="neutralised"))
-        if table.grouping:
-            yield GROUPED, replace(protocol, group_by=table.grouping)
+    def _restrictions(self) -> Iterator[tuple[str, str, dict[str, Any], str]]:
+        """Each step below the paper's: its name, its meaning, what it changes, and what the table lacks for it."""
+        table = self.experiment.table
+        dropped: tuple[str, ...] = ()
+        own_steps = {name: table.columns[name].step for name in late_features(table)}
+        for step in filter(None, dict.fromkeys(own_steps.values())):
+            names = [name for name, own in own_steps.items() if own == step]
+            dropped = (*dropped, *names)
+            yield step, f"Without: {'; '.join(map(table.label, names))}.", {"drop": dropped}, ""
+        yield NO_LATE, _MEANINGS[NO_LATE], {"late_features": False}, "" if own_steps else NEEDS[NO_LATE]
+        yield NEUTRAL, _MEANINGS[NEUTRAL], {"blanks": "neutralised"}, "" if self._phases_with_blanks else NEEDS[NEUTRAL]
+        group = table.label(table.grouping or "molecule").lower()
+        meaning = f"All projects of one {group} are on the same side of the split."
+        yield (
+            f"whole {group}s held out",
+            meaning,
+            {"group_by": table.grouping},
+            "" if table.grouping else NEEDS[GROUPED],
+        )
 
     def _forward(self) -> pd.DataFrame:
         """The forward test's `paper` method is the same BART, trained on decided projects."""
@@ -131,6 +194,10 @@ def _like_a_forecast(protocol: Protocol, table: ProjectTable) -> Protocol:
 
 def _aucs(results: Results) -> pd.DataFrame:
     """The mean AUC between the means of DeLong's bounds, which a few repeats estimate well."""
-    means = results.scores.groupby(["phase", "model"])[["auc", "auc_low", "auc_high"]].mean(skipna=False)
-    failures = results.scores.groupby(["phase", "model"])["error"].max()
-    return means.rename(columns={"auc_low": "low", "auc_high": "high"}).assign(note=failures).reset_index()
+    by_model = results.scores.groupby(["phase", "model"])
+    means = (
+        by_model[["auc", "auc_low", "auc_high"]]
+        .mean(skipna=False)
+        .rename(columns={"auc_low": "low", "auc_high": "high"})
+    )
+    return means.assign(note=by_model["error"].max(), splits=by_model.size()).reset_index()

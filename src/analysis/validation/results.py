@@ -84,12 +84,30 @@ class Results:
                 records.append({"phase": phase, "model": model, "reference": against, "metric": metric, **estimate})
         return pd.DataFrame(records, columns=["phase", "model", "reference", "metric", "mean", "low", "high"])
 
+    def standings(self) -> pd.DataFrame:
+        """Each model's AUC by phase and their `mean`, best first, and its paired `gap` to the best with 95% bounds."""
+        aucs = self.summary().query("metric == 'auc'").pivot(index="model", columns="phase", values="mean")
+        ranked = aucs.assign(mean=aucs.mean(axis=1, skipna=False)).sort_values("mean", ascending=False)
+        by_split = self.scores.pivot(index=["repeat", "phase"], columns="model", values="auc").dropna(how="all")
+        gaps = by_split.sub(by_split[ranked.index[0]], axis="index").groupby("repeat").mean()
+        bounds = pd.DataFrame({model: self._estimate(gaps[model]) for model in ranked.dropna().index[1:]}).T
+        bounds = bounds.reindex(columns=["low", "high"]).add_prefix("gap_")
+        ranked = ranked.assign(gap=ranked["mean"] - ranked["mean"].iloc[0]).join(bounds)
+        return ranked.rename_axis(index="model", columns=None).reset_index()
+
     def leads_of(self, model: str, metric: str = "auc") -> pd.DataFrame:
         """`model` minus each other one, which is the `reference`, split by split, with 95% bounds."""
         gaps = self.differences(metric, reference=model)
         return gaps.assign(
             model=model, reference=gaps["model"], mean=-gaps["mean"], low=-gaps["high"], high=-gaps["low"]
         )
+
+    def change_from(self, other: "Results", metric: str = "auc") -> pd.DataFrame:
+        """Each model's result here minus that in `other`, on the repeats that both have, with 95% bounds."""
+        ours, theirs = (r.scores.set_index(["phase", "model", "repeat"])[metric] for r in (self, other))
+        changes = (ours - theirs).dropna().groupby(["phase", "model"], sort=False)
+        records = [(*key, *self._estimate(values).values(), len(values)) for key, values in changes]
+        return pd.DataFrame(records, columns=["phase", "model", "mean", "low", "high", "splits"])
 
     def roc(self) -> pd.DataFrame:
         """ROC curves, averaged over the splits at each false-positive rate."""

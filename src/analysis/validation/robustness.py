@@ -25,18 +25,24 @@ from analysis.validation.splits import Split, in_scope, largest_indications
 AREA_MINIMUM = {"I": 40, "II": 40, "III": 30}
 MIN_OF_EACH_IN_A_PERIOD = 5
 
+type Scope = Literal["recent", "without_largest"]
+
 
 class Robustness(Contents):
-    """The paper's three checks and two more. Each keeps the preprocessing and tuning of the main comparison."""
+    """The paper's three checks and two more. Each keeps the preprocessing and tuning of the main comparison.
+
+    Attributes:
+        learners: The single learners. As in the paper, the ensemble sits out.
+    """
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
         self.table = comparison.experiment.table
         self.settings = comparison.experiment.settings
-        self._singles = [learner for learner in comparison.learners if learner != ENSEMBLE]
+        self.learners = [learner for learner in comparison.learners if learner != ENSEMBLE]
 
     def overview(self) -> pd.DataFrame:
-        """The best single `model`'s mean `auc` on random splits, then under each `check`, with its `leader`."""
+        """The best single `model`'s `auc` on random splits, and under each `check` with its `leader`'s `lead`."""
         main = (
             self._main()
             .query("metric == 'auc' and model != @ENSEMBLE.name")
@@ -59,11 +65,15 @@ class Robustness(Contents):
                 means = aucs.mean(axis="columns", skipna=False)
                 if means.notna()[best]:
                     change = means[best] - main.loc[best, aucs.columns].mean()
-                    found.append((check, best, means[best], change, means.idxmax()))
-        return pd.DataFrame(found, columns=["check", "model", "auc", "change", "leader"])
+                    found.append((check, best, means[best], change, means.idxmax(), means.max() - means[best]))
+        return pd.DataFrame(found, columns=["check", "model", "auc", "change", "leader", "lead"])
 
     def over_time(self) -> pd.DataFrame:
         """Train on all that was decided before a period, validate on that period; `random_*` is the main result."""
+        return self.by_period(self.comparison.validate(self.learners, self.period_splits(), "Validating by period"))
+
+    def period_splits(self) -> list[Split]:
+        """A split for each phase and period with enough successes and failures both before it and in it."""
         splits = []
         for period in periods(self.table):
             before, during = as_of(self.table, period[0]), decided_in(self.table, period)
@@ -74,7 +84,11 @@ class Robustness(Contents):
                     splits.append(Split(self.comparison.protocol, phase, period=period))
         if not splits:
             raise UnsupportedError("No period has enough successes and failures both before it and in it.")
-        scores = self.comparison.validate(self._singles, splits, "Validating forward in time").scores
+        return splits
+
+    def by_period(self, results: Results) -> pd.DataFrame:
+        """The scores on such splits, beside those on random splits and the paper's."""
+        scores = results.scores
         random = self._main().pivot(index=["phase", "model"], columns="metric", values="all").add_prefix("random_")
         scores = scores[["phase", "period", "model", "n", "auc", "auc_low", "auc_high", "bacc", "error"]]
         paper = scores["phase"].map(published.TIME_SERIES_AUC).where(scores["model"] == "BART")
@@ -118,7 +132,8 @@ class Robustness(Contents):
         # The first split is the one that the choices were made on, so it is nested already.
         splits = [split for split in self.comparison.splits(self.settings.effort.nested_repeats + 1) if split.repeat]
         afresh = {
-            split: list(chosen.values()) for split, chosen in Selection(experiment, splits, learners).choices.items()
+            split: list(chosen.values())
+            for split, chosen in Selection(experiment, splits, learners).run().choices.items()
         }
         results = {
             "once": self.comparison.validate(learners, splits, "Validating the learners"),
@@ -132,14 +147,21 @@ class Robustness(Contents):
         )
         return means.assign(optimism=means["once"] - means["nested"], splits=splits[-1].repeat).reset_index()
 
-    def _within(self, scope: Literal["recent", "without_largest"], repeats: int, title: str) -> pd.DataFrame:
+    def splits_within(self, scope: Scope, repeats: int) -> list[Split]:
+        """Random splits of a part of the table, in the phases where that part is large enough."""
         rows = in_scope(self.table, scope)
         reasons = {p: too_few(rows[(rows["phase"] == p) & schema.is_decided(rows)]) for p in self.comparison.phases}
         if all(reasons.values()):
             raise UnsupportedError(" ".join(f"In phase {phase}, {reason}." for phase, reason in reasons.items()))
         splits = self.comparison.splits(repeats, replace(self.comparison.protocol, scope=scope))
-        results = self.comparison.validate(self._singles, [s for s in splits if not reasons[s.phase]], title)
+        return [split for split in splits if not reasons[split.phase]]
+
+    def beside_all(self, results: Results) -> pd.DataFrame:
+        """The mean AUC and BACC on such splits, beside the result on `all` rows."""
         return results.summary().merge(self._main())
+
+    def _within(self, scope: Scope, repeats: int, title: str) -> pd.DataFrame:
+        return self.beside_all(self.comparison.validate(self.learners, self.splits_within(scope, repeats), title))
 
     def _main(self) -> pd.DataFrame:
         main = self.comparison.models.summary().query("metric in ('auc', 'bacc')")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -48,65 +49,105 @@ class Selection:
     """The paper's three steps, one after the other, for each learner on the training rows of each split.
 
     Attributes:
-        choices: For each split, each learner's final choice, by name.
-        trials: Every option tried: `phase`, `repeat`, `model`, `step`, `option`, `auc`, `coverage`, `features`
-            and `chosen`.
+        choices: For each split, each learner's choice so far, by name. It starts at the learner's defaults.
     """
 
     def __init__(self, experiment: Experiment, splits: Sequence[Split], learners: Sequence[Learner]) -> None:
-        self._experiment = experiment
-        self._records: list[dict[str, object]] = []
+        self._experiment, self._learners = experiment, learners
+        self._trials: list[pd.DataFrame] = []
         singles = [learner for learner in learners if learner not in (HIST, ENSEMBLE)]
         self.choices = {
             split: {one.name: Choice(Recipe(one, option=one.options(False)[0])) for one in singles} for split in splits
         }
-        effort = experiment.settings.effort
-        self._step("missing", _missing_methods, lambda split: [split.holdout(effort.selection_rows)])
-        self._step("selector", _selectors, lambda split: [split.holdout(effort.selection_rows)])
-        self._step(
-            "option", lambda one: one.options(effort.full_grids), lambda split: split.folds(effort.selection_rows)
-        )
-        for choices in self.choices.values():
-            choices.update({name: replace(c, cutoff=best_cutoff(*c.pooled())) for name, c in choices.items()})
-            if ENSEMBLE in learners:
-                choices[ENSEMBLE.name] = _ensemble(
-                    [c for name, c in choices.items() if name in experiment.settings.models]
-                )
-            if HIST in learners:
-                choices[HIST.name] = Choice(Recipe(HIST), HIST_CUTOFF)
-        self.trials = pd.DataFrame(self._records)
 
-    def _step(self, step: str, options: Callable[[Learner], list[str]], inner: Callable[[Split], list[Split]]) -> None:
-        """Vary the field `step` of each recipe, and keep the variant with the highest AUC; the first wins a tie."""
+    @property
+    def trials(self) -> pd.DataFrame:
+        """Every option tried: `phase`, `repeat`, `model`, `step`, `option`, `auc`, `coverage`, `features`, `chosen`."""
+        return pd.concat(self._trials, ignore_index=True)
+
+    def run(self) -> Self:
+        """Take all three steps as the paper does."""
+        effort = self._experiment.settings.effort
+        rows = effort.selection_rows
+        self.choose("missing", missing_methods, lambda split: [split.holdout(rows)])
+        self.choose("selector", selectors, lambda split: [split.holdout(rows)])
+        self.choose("option", lambda learner: learner.options(effort.full_grids), lambda split: split.folds(rows))
+        return self.finish()
+
+    def finish(self) -> Self:
+        """Set each cut-off from the inner splits of the last step, and form the ensemble."""
+        models = self._experiment.settings.models
+        for choices in self.choices.values():
+            choices.update(
+                {name: replace(c, cutoff=best_cutoff(*c.pooled())) for name, c in choices.items() if c.units}
+            )
+            if ENSEMBLE in self._learners:
+                choices[ENSEMBLE.name] = _ensemble([c for name, c in choices.items() if name in models and c.units])
+            if HIST in self._learners:
+                choices[HIST.name] = Choice(Recipe(HIST), HIST_CUTOFF)
+        return self
+
+    def chosen(self) -> pd.DataFrame:
+        """What each single learner gets in each phase."""
+        return pd.DataFrame(
+            {
+                "phase": split.phase,
+                "model": name,
+                "missing": choice.recipe.missing,
+                "selector": choice.recipe.selector,
+                "tuned": choice.recipe.learner.tuning.title if choice.recipe.learner.tuning else "",
+                "option": choice.recipe.option,
+                "cutoff": choice.cutoff,
+                "auc": choice.auc,
+            }
+            for split, choices in self.choices.items()
+            for name, choice in choices.items()
+            if choice.recipe.learner not in (ENSEMBLE, DISCR, HIST)
+        )
+
+    def choose(
+        self, step: str, among: Callable[[Learner], list[str]], on: Callable[[Split], list[Split]]
+    ) -> pd.DataFrame:
+        """Vary the field `step` of each recipe, keep the variant with the highest AUC, and return what was tried.
+
+        Args:
+            among: A learner's options. The first wins a tie.
+            on: The inner splits of a split's training rows that they are judged on.
+        """
         variants = {
-            (split, name): [replace(choice.recipe, **{step: option}) for option in options(choice.recipe.learner)]  # type: ignore[arg-type]
+            (split, name): [replace(choice.recipe, **{step: option}) for option in among(choice.recipe.learner)]  # type: ignore[arg-type]
             for split, choices in self.choices.items()
             for name, choice in choices.items()
         }
         plan: dict[Split, list[Recipe]] = {}
         for (split, _), recipes in variants.items():
-            for part in inner(split):
+            for part in on(split):
                 plan.setdefault(part, []).extend(recipes)
         units = run_units(self._experiment, plan, _TITLES[step])
 
+        records = []
         for (split, name), recipes in variants.items():
-            tried = [Choice(recipe, units=tuple(units[part, recipe] for part in inner(split))) for recipe in recipes]
+            tried = [Choice(recipe, units=tuple(units[part, recipe] for part in on(split))) for recipe in recipes]
             if tried:
                 best = max(tried, key=lambda choice: choice.auc if choice.eligible else -1)
                 self.choices[split][name] = best
-                self._records += [_record(split, step, choice, choice is best) for choice in tried]
+                records += [_record(split, step, choice, choice is best) for choice in tried]
+        self._trials.append(pd.DataFrame(records))
+        return self._trials[-1].copy()
 
 
 _TITLES = {"missing": "Choosing missing-value methods", "selector": "Choosing selectors", "option": "Tuning"}
 
 
-def _missing_methods(learner: Learner) -> list[str]:
+def missing_methods(learner: Learner) -> list[str]:
+    """The ways in which a learner can meet blanks."""
     if learner == DISCR:  # the baseline is fixed: only its cut-off is tuned
         return []
     return [OWN, NEIGHBOURS, COMPLETE] if learner.handles_missing else [NEIGHBOURS, COMPLETE]
 
 
-def _selectors(learner: Learner) -> list[str]:
+def selectors(learner: Learner) -> list[str]:
+    """The ways in which its features can be selected."""
     return [] if learner == DISCR else [NO_SELECTOR, *SELECTORS]
 
 

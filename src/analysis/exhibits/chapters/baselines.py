@@ -54,7 +54,8 @@ class BaselinesPage(Page):
             layouts.by_phase(leads, {"reference": "BART's AUC minus"}, layouts.interval(leads, "mean", "+.3f")),
             data=leads,
             caption="The mean difference on the same splits, with Nadeau and Bengio's 95% interval. One that holds 0 "
-            "is within noise.",
+            "is within noise, and a gap under {negligible} is too small to matter.",
+            negligible=verdicts.NEGLIGIBLE_AUC,
         )
 
     def plot_separation(self, bins: pd.DataFrame) -> None:
@@ -82,8 +83,8 @@ class BaselinesPage(Page):
             layouts.named(terms, headers).set_index(["Phase", "Feature"]),
             data=terms,
             formats={"p, after selection": layouts.p_value},
-            caption="DISCR on each phase's first training set: the change in the probit score for one standard "
-            "deviation of a feature. A term that separates the outcomes has no standard error.",
+            caption="statsmodels' fit on each phase's first training set: the change in the probit score for one "
+            "standard deviation of a feature. A term that separates the outcomes has no standard error.",
         )
 
 
