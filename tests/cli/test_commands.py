@@ -1,4 +1,5 @@
 import ast
+import re
 import shlex
 
 import pandas as pd
@@ -87,3 +88,15 @@ def test_a_forks_own_parameters_keep_their_types():
     declared = {"code": ast.Constant("x"), "size": ast.Constant(1)}
     pairs = [("code", "007"), ("size", "[1, 2]"), ("seed", "3")]
     assert arguments.split_own(pairs, declared) == ([("seed", "3")], {"code": "007", "size": [1, 2]})
+
+
+def test_check_shows_roles_and_matches_and_its_settings_move_with_their_files(tmp_path):
+    (first := tmp_path / "first").mkdir()
+    write_table(simulate(n_projects=300).projects, first / "export.csv")
+    (first / "list.csv").write_text("ID,Drug,Disease,Phase,Cost ($k)\n1,Zedomab,Asthmaa,2,500", encoding="utf-8")
+    phasebook("check", "export.csv", "--assets", "list.csv", "--write", "study.yml", cwd=first)
+    report = phasebook("check", "-f", first.rename(tmp_path / "moved") / "study.yml", cwd=tmp_path).stdout
+    assert re.search(r"phase2_result .* feature +at the end of phase II", report)
+    assert re.search(r"Cost \(\$k\) .* \$M .* decision input", report)
+    assert re.search(r"Zedomab .* base rate, no rank", report)
+    assert "No match for the indication 'Asthmaa'. Nearest: Asthma." in report

@@ -20,6 +20,8 @@ _NUMBER = re.compile(
     rf"(?P<suffix>%|{_MAGNITUDE})?(?P<after>{CURRENCY})?\)?"
 )
 _UNIT = re.compile(rf"(?:in)?(?P<before>{CURRENCY})?(?:in)?(?P<suffix>%|{_MAGNITUDE})?(?:of)?(?P<after>{CURRENCY})?")
+# Full-width signs and digits, as East Asian keyboards type them, and the true minus.
+_PLAIN = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0xFFE5: ord("¥"), ord("−"): ord("-")}
 _MARKS = {"point": (".", ","), "comma": (",", ".")}  # the decimal mark, and the one between thousands
 
 
@@ -46,7 +48,7 @@ def take_apart(value: object) -> Written | None:
     """
     if isinstance(value, Real | Decimal):
         return Written(dict.fromkeys(_MARKS, Decimal(str(float(value))))) if math.isfinite(value) else None
-    if not (found := _NUMBER.fullmatch(re.sub(r"[\s'’]", "", str(value)).casefold().replace("−", "-"))):
+    if not (found := _NUMBER.fullmatch(re.sub(r"[\s'’]", "", str(value).translate(_PLAIN)).casefold())):
         return None
     sign = "-" if found["sign"] in ("-", "(") or found["inner"] else ""
     values = {
@@ -63,7 +65,7 @@ def read_unit(text: str) -> Unit | None:
     >>> read_unit("(in USD millions)"), read_unit("€").power, read_unit("years")
     (Unit(currency='$', power=0, percent=False), -6, None)
     """
-    found = _UNIT.fullmatch(re.sub(r"[\s_,'’()\[\]]", "", text).casefold())
+    found = _UNIT.fullmatch(re.sub(r"[\s_,'’()\[\]]", "", text.translate(_PLAIN)).casefold())
     if not found or not any(found.groups()):
         return None
     unit = _unit(found)

@@ -113,3 +113,21 @@ def test_rows_and_columns_that_are_not_used_are_named():
 def test_two_assets_cannot_share_an_identifier():
     with pytest.raises(InputError, match="'a' is the identifier in rows 2, 3"):
         read("id,disease,phase\na,Gout,I\na,Gout,II")
+
+
+def test_names_match_by_spelling_and_one_that_does_not_gets_the_base_rate_unless_its_area_is_known():
+    assets = read("disease,area,company,phase\nCrohn disease,,Borg Inc.,2\nGoutt,,Acme,2\nLupus,Joints,Acme,2")
+    assert assets.rows.iloc[0][["indication", "company"]].tolist() == ["Crohn's disease", "Borg Pharma"]
+    assert assets.unmatched_at == (1,)
+    assert "No match for the indication 'Goutt'. Nearest: Gout." in assets.remarks
+
+
+def test_a_total_or_a_row_of_units_is_no_asset():
+    assets = read("drug,disease,phase,cost,margin\n,,,$,%\nA,Gout,2,5,0.6\nB,Gout,3,7,0.7\nTotal,,,12,1.3")
+    assert assets.inputs["cost"].tolist() == [5, 7]
+
+
+def test_plans_for_a_phase_that_is_over_reach_no_model():
+    assets = read("disease,phase,phase2_cost,override_phase1\nGout,3,0,0.5\nGout,3,30,")
+    assert assets.rows["phase2_cost"].isna().tolist() == [True, False]
+    assert "override_phase1 is not used where that phase is over: rows 2." in assets.remarks

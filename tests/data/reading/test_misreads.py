@@ -186,6 +186,7 @@ def test_ranges_among_numbers_are_blank_and_named():
         ("Value, EUR bn", "value", 20_000, "€M"),
         ("Phase II Cost (£000)", "phase2_cost", 0.02, "£M"),
         ("peak_sales_usd_m", "peak_sales", 20, "$M"),
+        ("Cost \uff08$M\uff09", "cost", 20, "$M"),
     ],
 )
 def test_a_header_gives_the_unit(header, name, millions, unit):

@@ -17,6 +17,7 @@ from analysis.data.holdings import Holdings
 from analysis.data.labels import phase_rows
 from analysis.data.reading import shapes
 from analysis.data.reading.sheet import NUMBERED, Sheet
+from analysis.data.registry import Trials
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, InputWarning, naming, some
 from analysis.settings import Settings
@@ -35,9 +36,9 @@ def read_assets(source: Path | pd.DataFrame, settings: Settings, like: ProjectTa
 def read_list(source: Path | pd.DataFrame, settings: Settings, like: ProjectTable) -> tuple[Sheet, Holdings]:
     """The account of a list's rows and columns, and its assets."""
     with naming(source) as title:
-        listing = Listing(source, settings, like.rows)
+        listing = Listing(source, settings, like.rows, looks_up=isinstance(like.events, Trials))
         matched = match(listing.assets, like)
-        assets = listing.complete(matched.assets)
+        assets = listing.complete(matched.assets, matched.remarks())
         typed = listing.assets.loc[assets.index]
         assets["project_id"] = _identifiers(typed, assets)
     sheet = listing.sheet(title, assets, _current_rows(assets, like), listing.typed)
@@ -45,9 +46,8 @@ def read_list(source: Path | pd.DataFrame, settings: Settings, like: ProjectTabl
     # A page shows the list's own name for a drug, and its sponsor, even if the table has no such columns.
     own = {"molecule": typed["molecule"].fillna(assets["molecule"]), "company": assets["company"]}
     own = {name: names.reset_index(drop=True) for name, names in own.items() if names.notna().any()}
-    return sheet, _with_matches(
-        replace(holdings, described=holdings.described.assign(**own)), sheet, matched, like.source.simulated
-    )
+    holdings = replace(holdings, described=holdings.described.assign(**own))
+    return sheet, _with_matches(holdings, sheet, matched, like.source.simulated)
 
 
 def _identifiers(typed: pd.DataFrame, assets: pd.DataFrame) -> pd.Series:

@@ -54,7 +54,7 @@ class Records:
             return Match(names)
         if known.names:
             return Match(note=f"It is {' and '.join(known.names)}, which has no project in these records.")
-        return known._replace(nearest=self.drugs.nearest(typed) or known.nearest)
+        return known._replace(nearest=[name for name in known.nearest if name in self.drugs.counts])
 
     def having(self, key: str, names: object) -> set[int]:
         """The positions of the projects that have one of these names, joined in a cell, under `key`."""

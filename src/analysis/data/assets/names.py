@@ -40,11 +40,15 @@ class Names:
 
     def nearest(self, typed: str) -> list[str]:
         """The names that are spelt most like it, in any order of words."""
-        return nearest(_sorted_words(typed), {_sorted_words(name): name for name in self.counts.index})
+        return nearest(_spelt(self.key(typed)), self._spellings)
 
     def find(self, typed: str) -> Match:
         """The match by spelling alone."""
         return Match([name]) if (name := self.get(typed)) else Match(nearest=self.nearest(typed))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_spelt(key): name for key, name in self.by_key.items()}
 
 
 class Sponsors(Names):
@@ -91,8 +95,7 @@ class Indications(Names):
         if meant:
             wider = sorted(map(dictionary.by_name.__getitem__, sorted(meant[0].above)), key=lambda d: -len(d.above))
             return Match((), self._names_of(wider)[:3], f"It is {meant[0].name}, in which the table has no project.")
-        near = self._names_of(dictionary.by_name[name] for name in dictionary.nearest(typed))
-        return Match(nearest=list(dict.fromkeys([*self.nearest(typed), *near]))[:3])
+        return Match(nearest=self.nearest(typed))
 
     def _names_of(self, diseases: Iterable[Disease]) -> list[str]:
         """The table's name for each: by spelling, else by MeSH identifier, else the commonest that means it."""
@@ -122,7 +125,7 @@ class Targets(Names):
         for names in ([typed], [_ACTION.sub("", typed)], [_ACTION.sub("", part) for part in parts]):
             if found := list(filter(None, map(self.get, names))):
                 return Match(found)
-        return Match(nearest=nearest(target_key(typed), {str(key): name for key, name in self.by_key.items()}))
+        return Match(nearest=self.nearest(typed))
 
 
 def find_drug(typed: str, unknown: str) -> Match:
@@ -143,5 +146,5 @@ def target_key(name: str) -> str:
     return re.sub("|".join(_GREEK), lambda letter: _GREEK[letter[0]], "".join(words(name)))
 
 
-def _sorted_words(name: str) -> str:
-    return " ".join(sorted(words(name)))
+def _spelt(key: Hashable) -> str:
+    return " ".join(sorted(key - {"disease"})) if isinstance(key, frozenset) else str(key)

@@ -49,7 +49,7 @@ def names_a_phase(header: object) -> bool:
 @lru_cache(4096)
 def stem_and_unit(header: str) -> tuple[str, Unit | None]:
     """A header without the unit at its end, as in `Cost ($M)` or `cost_usd_m`, and that unit."""
-    for gap in re.finditer(r"[\s_,(\[]+", header[:100]):
+    for gap in re.finditer(r"[\s_,(\[\uff08]+", header[:100]):
         if unit := read_unit(header[gap.end() :]):
             return header[: gap.start()], unit
     return header, None
