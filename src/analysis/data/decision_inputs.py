@@ -23,7 +23,7 @@ COST = Input(NUMBER, rule="an amount of 0 or more", doubtful=10_000)
 WORTH = COST._replace(doubtful=500_000)
 SHARE = Input(NUMBER, 0, 1, "between 0 and 1, written as 0.4 or 40%")
 YEARS = Input(NUMBER, 0, 50, "a number of years, from 0 to 50")
-SOME_YEARS = Input(NUMBER, 1e-9, 50, "a number of years, above 0 and up to 50")
+SOME_YEARS = Input(NUMBER, 1, 50, "a number of years, from 1 to 50")
 _STAGES = ("phase1", "phase2", "phase3", "review")
 
 
@@ -34,8 +34,8 @@ def inputs_under(settings: Settings) -> dict[str, Input]:
         dict.fromkeys([*costs, *(f"{stage}_{cost}" for stage in _STAGES for cost in costs)], COST)
         | dict.fromkeys(["value", settings.value_column, "peak_sales"], WORTH)
         | dict.fromkeys([*(f"override_{stage}" for stage in _STAGES), "margin", "erosion"], SHARE)
-        | dict.fromkeys([f"{stage}_years" for stage in _STAGES], YEARS)
-        | dict.fromkeys(["ramp_years", "sales_years"], SOME_YEARS)
+        | dict.fromkeys([f"{stage}_years" for stage in (*_STAGES, "ramp")], YEARS)
+        | {"sales_years": SOME_YEARS}
         | {"must_fund": Input(FLAG), "readout_date": Input(DATE), "override_reason": Input(IDENTIFIER)}
     )
 
