@@ -141,9 +141,12 @@ def _forms(molecules: pd.DataFrame) -> list[list]:
     """Each molecule with its salts and esters, itself first."""
     listed = {form.id: form for form in molecules.sort_values("id").itertuples() if form.name != form.id}
     by_name = {form.name.lower(): form for form in listed.values()}
+    named = (form for form in listed.values() if form.name.isalpha())
+    by_code = {drug_key(code): form for form in named for code in form.synonyms if re.search(r"\d{3}", code)}
     groups = defaultdict(list)
     for form in listed.values():
-        parent = listed.get(form.parentId, form)
+        form_of = by_code.get(drug_key(form.name), form)  # some drugs are listed again under their code
+        parent = listed.get(form_of.parentId, form_of)
         stem, _, last = parent.name.lower().rpartition(" ")
         if last in SALTS and stem in by_name:
             parent = listed.get(by_name[stem].parentId, by_name[stem])

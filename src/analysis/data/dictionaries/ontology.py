@@ -75,7 +75,7 @@ SAME_INDICATION = {
 }
 APART = ("pulmonary arterial hypertension", "pulmonary hypertension", "portal hypertension", "ocular hypertension",
          "uveal melanoma", "nasopharyngeal neoplasm", "thyroid cancer", "pituitary tumor", "pterygium",
-         "adrenal gland neoplasm",
+         "adrenal gland neoplasm", "cholangiocarcinoma",
          "type 1 diabetes mellitus")  # fmt: skip
 
 

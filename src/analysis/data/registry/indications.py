@@ -58,7 +58,8 @@ def indications(
         if not (stated or treated):  # a condition that the ontology lacks stands under its own words
             treated = [Disease(" ".join(words(name))) for name in conditions[trial][:1] if not _NONE.search(name)]
         if any(CANCER in disease.areas for disease in stated):
-            relieved = [disease for word in _COMPLICATIONS.findall(f"{title} {official}")[:1] for disease in find(word)]
+            said = " ".join([title, official, *(name for name in conditions[trial] if "induced" in name.lower())])
+            relieved = [disease for word in _COMPLICATIONS.findall(said)[:1] for disease in find(word)]
             treated = relieved or [disease for disease in treated if not (supportive and CANCER in disease.areas)]
             if supportive and not treated:
                 continue

@@ -50,6 +50,7 @@ def molecules_given(
     given = given.merge(_arms(studies), how="left").assign(biological=lambda rows: rows["type"].isin(MEDICINES[1:3]))
     flags = given[["experimental", "control", "biological"]].eq(True).assign(vague=given["kind"] == OTHER)
     flags["copy"] = given["description"].str.contains(SIMILAR, case=False)
+    flags["intervention"] = given["intervention"]
     uses = flags.groupby([given["nct_id"], given["molecule"]]).max().reset_index()
     return uses.assign(place=_places(uses, own, molecules, drugs)), molecules
 

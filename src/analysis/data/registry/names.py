@@ -89,7 +89,7 @@ def names_in(text: str, drugs: Drugs) -> list[Name]:
     for word in left:
         if drug := drugs.misspelt(word):
             names.append(Name(LISTED, drug_key(drug.name), drug.name))
-        elif _STEM.fullmatch(word):
+        elif _STEM.fullmatch(word) and word not in _ORDINARY:
             names.append(Name(GENERIC, word, word))
     return list(dict.fromkeys(names))
 
