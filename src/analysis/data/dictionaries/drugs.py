@@ -21,7 +21,7 @@ LONG_AGO = 1950  # the year that stands for an approval so old that it has no da
 SALTS = vocabulary(
     """acetate besylate calcium citrate decanoate dihydrochloride dimaleate disodium ditosylate fumarate hydrobromide
     hydrochloride hcl malate maleate medoxomil mesilate mesylate pamoate phosphate potassium sodium succinate sulfate
-    tartrate tosylate"""
+    tartrate tosylate xr"""
 )
 # A synonym such as "anti-PD-L1 antibody" describes a class of drugs, unless it holds a code or a generic name.
 _CLASS = re.compile(r"(?!.*(?:\d{3}|[a-z]{3}(?:mab|nib))).*\b(?:antibody|inhibitor|agonist|antagonist|mab)", re.I)

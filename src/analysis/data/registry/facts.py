@@ -17,8 +17,8 @@ _IMAGING = r"technetium|\btc.?99|99m.?tc|(?:contrast|imaging) agent|intraoperati
 _TRACER = r"\b(?:18F|F-?18|68Ga|Ga-?68|11C|89Zr|64Cu)\b"
 _AFTERCARE = (
     r"roll-?over|extension (?:study|trial|protocol)|label extension|(?:expanded|early|continued|extended) access"
-    r"|continuation (?:study|protocol)|compassionate|long.term (?:safety )?follow|post.?marketing|previously (?:enrolled|particip)"
-    r"|continued treatment|study extension"
+    r"|continuation (?:study|protocol)|compassionate|long.term (?:safety )?follow"
+    r"|post.?marketing|previously (?:enrolled|particip)|continued treatment|study extension"
 )
 _PHARMACOLOGY = (
     r"drug.drug|drug interaction|(?:hepatic|renal) (?:impair|function|insuff|dysf)|mass balance|\[?14c\b|\bqtc?\b"

@@ -19,8 +19,8 @@ BASKET = 4  # a phase I trial that lists so many diseases takes all comers
 _PATIENTS = re.compile(r"\bin (?:[\w-]+ ){0,4}?(?:patients|subjects|participants|adults|women|men|children)\b", re.I)
 # What is given to patients with cancer without treating it.
 _COMPLICATIONS = re.compile(
-    r"neutropenia|ana?emia\b|thrombocytopenia|mucositis|nausea|cachexia|\bpain\b|diarrho?ea|xerostomia|neuropathy"
-    r"|hot fl[au]shes|constipation|(?:venous )?thromboembolism|bone loss|osteoporosis"
+    r"neutropenia|ana?emia\b|thrombocytopenia|mucositis|nausea|cachexia|\bpain\b(?!.free)|diarrho?ea|xerostomia"
+    r"|neuropathy|hot fl[au]shes|constipation|(?:venous )?thromboembolism|bone loss|osteoporosis"
     r"|hypercalcemia|hyperuricemia|ascites|fatigue",
     re.I,
 )
@@ -58,7 +58,10 @@ def indications(
         if not (stated or treated):  # a condition that the ontology lacks stands under its own words
             treated = [Disease(" ".join(words(name))) for name in conditions[trial][:1] if not _NONE.search(name)]
         if any(CANCER in disease.areas for disease in stated):
-            said = " ".join([title, official, *(name for name in conditions[trial] if "induced" in name.lower())])
+            caused = [
+                name for name in conditions[trial] if re.search("(?i)induced|malignancy.associated", name + title)
+            ]
+            said = " ".join([title, official, *caused])
             relieved = [disease for word in _COMPLICATIONS.findall(said)[:1] for disease in find(word)]
             treated = relieved or [disease for disease in treated if not (supportive and CANCER in disease.areas)]
             if supportive and not treated:

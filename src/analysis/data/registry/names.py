@@ -18,7 +18,7 @@ _CODE = re.compile(
 )
 _CORE = re.compile(r"[A-Za-z]{2,}[- ]?\d{2,}(?:-\d+)?")  # ID-LV305 and LV305DNA are LV305
 _NO_CODE = re.compile(
-    r"(?:anti-?)?(?:cd|il|hpv|cldn|claudin|covid|day|days|week|cohort|arm|part|dose|group|cycle|level|every|q|d"
+    r"(?:anti-?)?(?:cd|il|hpv|cldn|claudin|covid|day|days|week|cohort|arm|part|dose|group|cycle|level|every|q|d|b"
     r"|lu|ra|ga|tc|in|i|y|f|radium|iodine|yttrium|lutetium|type)-? ?\d{1,3}[a-z]?",
     re.I,
 )
@@ -30,21 +30,21 @@ _REGIMEN = re.compile(r"m?(?:fol[fo]\w+|xel(?:ox|iri)|cape?ox|r?chop|gemox|sox|f
 # Words that name no particular drug.
 _ORDINARY = SALTS | vocabulary(
     """a activated active adjuvant administration adt agent agents agonist albumin allogeneic alone an analog
-    androgen antagonist anti antibody arm aromatase as at autologous b bacillus based bcg best bid biological
-    blocker blood bound bsc c calmette cancer capsule capsules car care cart cell cells checkpoint chemo
+    androgen antagonist anti antibody arm aromatase as at autologous b b12 b12b bacillus based bcg best bid
+    biological blocker blood bound bsc c calmette cancer capsule capsules car care cart cell cells checkpoint chemo
     chemoradiation chemoradiotherapy chemotherapeutic chemotherapy choice cik cmf cohort combination combinations
     combined combo comparator concurrent control corticosteroid corticosteroids cream cycle cytokine d daily day
-    days dc dendritic deprivation device dosage dose doses dosing doublet drug drugs endocrine escalation expansion
-    experimental extended fibrin first fixed for formulation gel gland gnrh group guerin high hormonal hormone human
-    hyaluronidase i ii iii immune immunotherapy in induced induction infiltrating infusion inhibitor inhibitors
-    injectable injection interferon interleukin intervention intramuscular intratumoral intravenous investigational
-    investigator iv killer l1 level lhrh line liposomal low lymphocyte lymphocytes maintenance maltose medication mg
-    middle monoclonal monotherapy natural neoadjuvant nk no observation of ointment once only oral other part patch
-    pd pdl1 pegylated peptide peptides phase physician pill platinum precision product prostate qd radiation
-    radiotherapy recombinant red reference regimen regimens release rescue sbrt sc schedule second single soc
-    solution standard steroid steroids study subcutaneous sugar supportive surgery suspension syrup t tablet tablets
-    tace taxane taxanes test the therapies therapy to topical treatment treatments tumor tumour twice uracil usual
-    vaccine vitamin water week weekly weeks yttrium"""
+    days dc death dendritic deprivation device dosage dose doses dosing doublet drug drugs endocrine escalation
+    expansion experimental extended fibrin first fixed for formulation gel gland gnrh group guerin high hormonal
+    hormone human hyaluronidase i ii iii immune immunotherapy in induced induction infiltrating infusion inhibitor
+    inhibitors injectable injection interferon interleukin intervention intramuscular intratumoral intravenous
+    investigational investigator iv killer l1 level lhrh ligand line liposomal low lymphocyte lymphocytes
+    maintenance maltose medication mg middle monoclonal monotherapy natural neoadjuvant nk no observation of
+    ointment once only oral other part patch pd pdl1 pegylated peptide peptides phase physician pill platinum
+    precision product programmed prostate qd radiation radiotherapy recombinant red reference regimen regimens
+    release rescue sbrt sc schedule second single soc solution standard steroid steroids study subcutaneous sugar
+    supportive surgery suspension syrup t tablet tablets tace taxane taxanes test the therapies therapy to topical
+    treatment treatments tumor tumour twice uracil usual vaccine vitamin water week weekly weeks yttrium"""
 )
 
 
