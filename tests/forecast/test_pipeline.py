@@ -89,7 +89,7 @@ def test_the_accuracy_quoted_is_the_forward_tests_or_says_that_it_is_not(default
 
     undated = replace(SIMULATION.table, rows=SIMULATION.table.rows.drop(columns=["phase_start", "outcome_date"]))
     sheets = study(undated, phases="II").workbook()
-    assert set(sheets["Forecasts"]["method"]) == {"paper"}
+    assert set(sheets["Forecasts"]["method"]) == {"phasebook"}
     assert "Not tested forward" in sheets["About"].query("section == 'Accuracy'")["value"].item()
 
 

@@ -2,12 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy import optimize, special, stats
+from scipy import optimize, special
 from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import BartClassifier
 from analysis.auc import auc
-from analysis.models.durations import Durations
 from analysis.models.ensemble import Blend
 from analysis.models.forests import BoostedTrees, RandomForest
 from analysis.models.learners import base_learners
@@ -96,20 +95,3 @@ def test_the_ensembles_weights_are_those_of_a_general_optimiser():
         tol=1e-12,
     )
     np.testing.assert_allclose(Blend().fit(inputs, y).weights_, best.x, atol=1e-4)
-
-
-def test_the_duration_model_recovers_a_rate_that_censoring_hides():
-    rng = np.random.default_rng(0)
-    passed = rng.random(6000) < 0.4
-    length, followed = rng.weibull(2, 6000) * np.where(passed, 2, 3), rng.uniform(0, 6, 6000)
-    seen = np.where(length < followed, passed, np.nan)
-    durations = Durations.fit(np.minimum(length, followed), seen, n_draws=200, seed=0)
-    assert np.nanmean(seen) > 0.45
-    assert special.expit(durations.parameters[:, 0]).mean() == pytest.approx(0.4, abs=0.025)
-    assert durations.evidence([3.0]).mean() == pytest.approx(-((3 / 2) ** 2) + 1, abs=0.2)
-
-    ages, windows = [3.0, 0.5, 3.0, 3.0], [1.0, 1.0, 2.0, 1.0]
-    scale, shape, other_scale, other_shape = np.exp(durations.parameters[0, 1:])
-    success, failure = stats.weibull_min(shape, scale=scale), stats.weibull_min(other_shape, scale=other_scale)
-    passing, failing = (curve.cdf(np.add(ages, windows)) - curve.cdf(ages) for curve in (success, failure))
-    np.testing.assert_allclose(durations.evidence(ages, windows)[0], np.log(passing / failing))

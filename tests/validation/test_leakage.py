@@ -112,8 +112,9 @@ def test_nothing_after_the_cutoff_changes_a_forecast(from_snapshots, tmp_path, m
     before = Study(table, phases="I,II", jobs=1).forward_test
     monkeypatch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path))
     after = Study(rewritten_after(table, cutoff), phases="I,II", jobs=1).forward_test
-    methods = ["phasebook", "paper", "HIST"]
+    methods = ["phasebook", "paper", "HIST", "base rate"]
     assert before.cutoff == cutoff
     assert before.predictions[methods].notna().all(axis=None)
     pd.testing.assert_frame_equal(before.predictions[methods], after.predictions[methods], check_exact=True)
-    assert (before.scores["auc"] + after.scores["auc"]).tolist() == pytest.approx([1] * 6)
+    latest = [test.where("cutoff == cutoff.max()").scores["auc"] for test in (before, after)]
+    assert sum(latest).tolist() == pytest.approx([1] * 8)

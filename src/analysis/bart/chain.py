@@ -1,5 +1,7 @@
 """Run chains and keep their trees."""
 
+from collections.abc import Callable
+
 import joblib
 import numpy as np
 from scipy.special import ndtri
@@ -37,6 +39,13 @@ def start(model: Model) -> State:
 
 def run_chain(model: Model, state: State, schedule: Schedule, rng: np.random.Generator) -> list[Batch]:
     """Advance `state`, and return the draws that the schedule keeps."""
+    advance = advancer(model, state, rng)
+    advance(1, schedule.n_burn)
+    return [advance(min(_BATCH, schedule.n_draws - done), schedule.thin) for done in range(0, schedule.n_draws, _BATCH)]
+
+
+def advancer(model: Model, state: State, rng: np.random.Generator) -> Callable[[int, int], Batch]:
+    """A function that advances `state` by a count of draws, each after so many sweeps, and returns them."""
     splits = np.empty(_BATCH * model.n_trees * N_NODES // 2, SPLIT)
 
     def advance(count: int, n_sweeps: int) -> Batch:
@@ -44,8 +53,7 @@ def run_chain(model: Model, state: State, schedule: Schedule, rng: np.random.Gen
         _advance(model, state, n_sweeps, rng, intercept, n_splits, splits)
         return Batch(intercept, n_splits, splits[: n_splits.sum()].copy())
 
-    advance(1, schedule.n_burn)
-    return [advance(min(_BATCH, schedule.n_draws - done), schedule.thin) for done in range(0, schedule.n_draws, _BATCH)]
+    return advance
 
 
 @entry

@@ -43,11 +43,27 @@ class Posterior:
 
     def draws(self, X: np.ndarray) -> np.ndarray:
         """Each draw's probability for each row of `X[n_rows, n_features]`, as `[n_draws, n_rows]`."""
+        return self._evaluate(X, True)
+
+    def scores(self, X: np.ndarray) -> np.ndarray:
+        """The same on the probit scale."""
+        return self._evaluate(X, False)
+
+    def averaged(self, n_draws: int) -> Self:
+        """One draw whose score is the mean of about `n_draws` evenly spaced ones: a cheap point prediction."""
+        kept = np.arange(self.intercept.size) % max(self.intercept.size // n_draws, 1) == 0
+        splits = self.splits[kept.repeat(self.n_splits)]
+        splits["step"] /= kept.sum()
+        return self.gather(
+            self.rules, [Batch(self.intercept[kept].mean(keepdims=True), np.array([len(splits)]), splits)]
+        )
+
+    def _evaluate(self, X: np.ndarray, as_probability: bool) -> np.ndarray:
         sent_right = rows_sent_right(self.rules, X)
         rows = np.empty((2 * self.splits["node"].max(initial=0) + 2, sent_right.shape[1]), sent_right.dtype)
         rows[ROOT] = np.iinfo(rows.dtype).max
         draws = row_values(self.intercept.size * rows.shape[1]).reshape(self.intercept.size, -1)
-        _predict(self.intercept, self.n_splits, self.splits, sent_right, rows, draws)
+        _predict(self.intercept, self.n_splits, self.splits, sent_right, rows, draws, as_probability)
         return draws[:, : len(X)]
 
     def split_features(self) -> tuple[np.ndarray, np.ndarray]:
@@ -63,6 +79,7 @@ def _predict(
     sent_right: np.ndarray,
     rows: np.ndarray,
     draws: np.ndarray,
+    as_probability: bool,
 ) -> None:
     end = 0
     for draw in range(intercept.size):
@@ -74,5 +91,6 @@ def _predict(
             split(rows[node], sent_right[splits[index].rule], rows[2 * node], rows[2 * node + 1])
             shift(rows[2 * node + 1], scores, splits[index].step, 0.0)
         end += n_splits[draw]
-        for row in range(scores.size):
-            scores[row] = normal.cdf(scores[row])
+        if as_probability:
+            for row in range(scores.size):
+                scores[row] = normal.cdf(scores[row])

@@ -22,25 +22,32 @@ MAX_YEARS_BACK = 15
 
 
 def cohort(then: ProjectTable, later: ProjectTable) -> pd.DataFrame:
-    """The rows on-going in `then`, each with its `fate` in `later`.
+    """The rows on-going in `then`, each with its `fate` in `later`."""
+    rows = then.ongoing()
+    return rows.assign(fate=fates(rows, later))
+
+
+def fates(rows: pd.DataFrame, later: ProjectTable) -> pd.Series:
+    """What `later` says of rows that were on-going before it.
 
     A project is lost if `later` does not list it, and has moved back if `later` lists it in an earlier phase. Where
     `later` cannot tell a failure, a stop is only partial: the project has not advanced, and may still be running.
     """
-    rows = then.ongoing()
     key = ["project_id", "phase"]
-    status = rows[key].merge(later.rows[[*key, "status"]], how="left")["status"].set_axis(rows.index)
-    unphased = later.rows[later.rows["phase"] == UNKNOWN].set_index("project_id")["status"]
+    listed = later.rows[[*key, "status"]]
+    status = rows[key].merge(listed, how="left")["status"].set_axis(rows.index)
+    unphased = listed[listed["phase"] == UNKNOWN].set_index("project_id")["status"]
+    ids = rows["project_id"].astype(object)  # `isin` is many times slower on Arrow's strings
     fate = pd.Series(MOVED_BACK, index=rows.index).case_when(
         [
             (status == ONGOING, UNDECIDED),
             (status.notna(), status),
-            (rows["project_id"].isin(unphased.index[unphased == FAILED]), UNPHASED),
-            (rows["project_id"].isin(unphased.index), UNDECIDED),
-            (~rows["project_id"].isin(later.rows["project_id"]), LOST),
+            (ids.isin(unphased.index[unphased == FAILED]), UNPHASED),
+            (ids.isin(unphased.index), UNDECIDED),
+            (~ids.isin(listed["project_id"]), LOST),
         ]
     )
-    return rows.assign(fate=fate if later.source.tells_failures else fate.replace([FAILED, UNPHASED], PARTLY_STOPPED))
+    return fate if later.source.tells_failures else fate.replace([FAILED, UNPHASED], PARTLY_STOPPED)
 
 
 def passed(fate: pd.Series, unphased_stops: UnphasedStops) -> pd.Series:

@@ -1,20 +1,18 @@
 """The landscape around a project: how many others share its target, disease or company, and where they stand.
 
-These features need only each project's latest state. They mean the same in an export that does not say in which phase
-its failures stopped, where success rates by phase do not exist.
+These features need only each project's latest state. They count no failures, so they mean the same in an export that
+cannot tell one.
 """
 
-from collections.abc import Mapping
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import special
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from analysis.data import schema
-from analysis.data.schema import FAILED, ONGOING, PHASES, SUCCEEDED
+from analysis.data.schema import ONGOING, PHASES, SUCCEEDED
 
 # Projects are neighbours if they share a value in each column. The first column is the one that a feature belongs to.
 NEIGHBOURHOODS = {
@@ -26,17 +24,15 @@ NEIGHBOURHOODS = {
     "company:": ("company",),
     "molecule:": ("molecule",),
 }
-# The columns of a tally: stopped, running in phase I, II or III, through phase III, and any other state.
-_SHARES = {"stopped": slice(0, 1), "running": slice(1, 4), "through": slice(4, 5)}
-STRENGTH = 3.0  # the whole table's share counts as this many neighbours
+# The columns of a tally: running in phase I, II or III, through phase III, and any other state.
+_RUNNING, _THROUGH = slice(0, 3), 3
 
 
 class Landscape(TransformerMixin, BaseEstimator):
     """For each neighbourhood, its other projects as they stand in the table that `fit` is given.
 
-    `projects` counts them, `rivals` those running in the row's phase and `ahead` those running in a later one, all as
-    log(1 + n). `stopped`, `through` (past phase III) and `running` (in the clinic) are shares, in log-odds relative to
-    the whole table's. A project is never its own neighbour.
+    `projects` counts them, `rivals` those running in the row's phase, `ahead` those running in a later one, and
+    `through` those past phase III, all as log(1 + n). A project is never its own neighbour.
     """
 
     def fit(self, rows: pd.DataFrame, y: None = None) -> Self:
@@ -54,26 +50,17 @@ class Landscape(TransformerMixin, BaseEstimator):
         plain = rows.reset_index(drop=True)
         own = self.ids_.get_indexer(plain["project_id"])
         phase = pd.Index(PHASES).get_indexer(plain["phase"])[:, None]
-        overall = _shares(self.states_.sum(axis=0, keepdims=True), dict.fromkeys(_SHARES, 0.5))
         features: dict[str, NDArray] = {}
         for prefix, neighbourhoods in self.neighbourhoods_.items():
             tally = neighbourhoods.others(plain, own, self.states_)
-            running = tally[:, _SHARES["running"]]
+            running = tally[:, _RUNNING]
             features |= {
                 f"{prefix}projects": np.log1p(tally.sum(axis=1)),
                 f"{prefix}rivals": np.log1p((running * (np.arange(3) == phase)).sum(axis=1)),
                 f"{prefix}ahead": np.log1p((running * (np.arange(3) > phase)).sum(axis=1)),
+                f"{prefix}through": np.log1p(tally[:, _THROUGH]),
             }
-            for name, share in _shares(tally, overall).items():
-                features[prefix + name] = special.logit(share) - special.logit(overall[name])
         return pd.DataFrame(features, index=rows.index)
-
-
-def _shares(tally: NDArray, prior: Mapping[str, Any]) -> dict[str, NDArray]:
-    return {
-        name: (tally[:, part].sum(axis=1) + STRENGTH * prior[name]) / (tally.sum(axis=1) + STRENGTH)
-        for name, part in _SHARES.items()
-    }
 
 
 class _Neighbourhoods:
@@ -108,7 +95,6 @@ def _keys(rows: pd.DataFrame, columns: tuple[str, ...]) -> pd.Series:
 def _states(projects: pd.DataFrame) -> NDArray:
     status, phase = projects["status"], projects["phase"]
     states = [
-        status == FAILED,
         *((status == ONGOING) & (phase == p) for p in PHASES),
         (status == SUCCEEDED) & (phase == "III"),
     ]

@@ -7,12 +7,13 @@ from importlib.metadata import version
 import pandas as pd
 
 from analysis.forecast.accuracy import Accuracy
-from analysis.forecast.scorer import PLAIN
+from analysis.forecast.scorer import LITERATURE, PLAIN
 
 METHODS = {
-    "phasebook": "Learned from projects that were on-going at earlier dates, described as they were then.",
+    "phasebook": "The base rate, moved towards a model of all phases as far as earlier tests bore the model out.",
     "paper": "BART learned from decided projects after 5NN imputation, as in Munos, Niederreiter and Riccaboni (2020).",
     PLAIN: "The success rate of the phase's few decided projects, drawn towards the literature's.",
+    LITERATURE: "The published studies' success rate, as the table cannot give one.",
 }
 COLUMNS = {
     "p_success": "The probability of passing the current phase.",

@@ -6,15 +6,29 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from analysis.auc import auc, delong
 from analysis.contents import Contents
-from analysis.data.history import is_dated
+from analysis.data import cohorts
 from analysis.errors import UnsupportedError
-from analysis.forecast.scorer import PLAIN, Scorer
-from analysis.validation.forward import ForwardTest, forward_test
+from analysis.forecast.scorer import LITERATURE, PLAIN, Scorer
+from analysis.models.weights import MODEL
+from analysis.validation.forward import OURS, ForwardTest, forward_test
 from analysis.validation.leakage import paper_method_accuracy
 
 FORWARD, GROUPED, RANDOM = "forward in time", "grouped validation", "random split, 5NN"
-MEASURES = ["n", "auc", "auc_low", "auc_high", "bacc", "brier", "mean_forecast", "realised"]
+MEASURES = [
+    "n",
+    "auc",
+    "auc_low",
+    "auc_high",
+    "bacc",
+    "brier",
+    "skill",
+    "skill_low",
+    "skill_high",
+    "mean_forecast",
+    "realised",
+]
 
 
 class Accuracy(Contents):
@@ -30,7 +44,7 @@ class Accuracy(Contents):
 
     def table(self, phases: Sequence[str]) -> pd.DataFrame:
         """Each `method` under each `test` that the table allows. `quoted` marks the one that goes with the forecast."""
-        found = pd.concat([self._forward_scores, self._paper_scores]).reindex(
+        found = pd.concat([self._forward_scores, self._grouped_scores, self._paper_scores]).reindex(
             columns=["phase", "method", "test", *MEASURES]
         )
         found = found[found["phase"].isin(phases)].sort_values("phase", kind="stable", ignore_index=True)
@@ -45,26 +59,29 @@ class Accuracy(Contents):
         for phase in phases:
             method = self.scorer.bases[phase]
             scores = self._forward_scores.query("phase == @phase and method == @method")
-            if scores.empty and method == "paper":
-                scores = self._paper_scores.query("phase == @phase and test == @GROUPED")
+            if scores.empty:
+                scores = self._grouped_scores.query("phase == @phase and method == @method")
             found.append({"phase": phase, "method": method} | next(iter(scores.to_dict("records")), {"test": "none"}))
         return pd.DataFrame(found).reindex(columns=["phase", "method", "test", *MEASURES])
 
     def statements(self, phases: Sequence[str]) -> list[str]:
         """What `quoted` holds, in one sentence for each phase."""
-        return [f"Phase {row.phase}: {_statement(row)}" for row in self.quoted(phases).itertuples()]
+        rows = self.quoted(phases).itertuples()
+        return [f"Phase {row.phase}: {_statement(row, self.scorer.is_ranked(row.phase))}" for row in rows]
 
     @property
     def is_conditional(self) -> bool:
         """Whether a probability is one of success given a decision, as it is where no dates correct for censoring."""
-        return not is_dated(self.experiment.table) or "paper" in self.scorer.bases.values()
+        return self.scorer.conditional_on is not None
 
     def unconditional(self, rates: pd.DataFrame) -> pd.DataFrame:
         """The `least` and `most` that each phase's `rate` can come to, if its undecided projects all fail or all pass.
 
         `decided` is the share of the forward test's cohort that had an outcome by the end.
         """
-        decided = self.forward.predictions["passed"].notna().groupby(self.forward.predictions["phase"]).mean()
+        cohort = self.forward.predictions
+        decided = cohorts.passed(cohort["fate"], self.experiment.settings.unphased_stops).notna()
+        decided = decided.groupby(cohort["phase"]).mean()
         found = rates[["phase", "rate"]].join(decided.rename("decided"), on="phase", how="inner")
         if found.empty:
             raise UnsupportedError("No past cohort shows how many projects of these phases get decided.")
@@ -79,6 +96,18 @@ class Accuracy(Contents):
             return pd.DataFrame(columns=["phase", "method", "test"])
 
     @cached_property
+    def _grouped_scores(self) -> pd.DataFrame:
+        model = self.scorer.forecaster
+        if model is None or model.held_out is None:
+            return pd.DataFrame(columns=["phase", "method", "test"])
+        scores = [
+            (phase, len(rows), auc(rows["passed"], rows[MODEL]), *delong(rows["passed"], rows[MODEL]))
+            for phase, rows in model.held_out.groupby("phase")
+        ]
+        found = pd.DataFrame(scores, columns=["phase", "n", "auc", "auc_low", "auc_high"])
+        return found.assign(method=OURS, test=GROUPED)
+
+    @cached_property
     def _paper_scores(self) -> pd.DataFrame:
         try:
             scores = paper_method_accuracy(self.experiment)
@@ -87,13 +116,17 @@ class Accuracy(Contents):
         return scores.assign(method="paper", test=scores["validation"].map({"grouped": GROUPED, "random": RANDOM}))
 
 
-def _statement(row: pd.Series) -> str:
-    if row.method == PLAIN:
-        return "too few decided projects for a model, so all get one plain rate, which cannot rank them."
+def _statement(row: pd.Series, is_ranked: bool) -> str:
+    if row.method in (PLAIN, LITERATURE):
+        source = "one plain rate" if row.method == PLAIN else "the literature's rate"
+        return f"the table cannot support a model, so all get {source}, which cannot rank them."
+    if not is_ranked:
+        return "earlier tests showed no skill, so all get the base rate, which cannot rank them."
     if row.test == FORWARD:
         return (
-            f"AUC {row.auc:.2f} ({row.auc_low:.2f} to {row.auc_high:.2f}) in the forward test, where it forecast "
-            f"{row.mean_forecast:.0%} and {row.realised:.0%} passed."
+            f"AUC {row.auc:.2f} ({row.auc_low:.2f} to {row.auc_high:.2f}) in the forward test, and skill "
+            f"{row.skill:+.1%} ({row.skill_low:+.1%} to {row.skill_high:+.1%}) over the base rate. It forecast "
+            f"{row.mean_forecast:.0%}, and {row.realised:.0%} passed."
         )
     if np.isnan(row.auc):
         return "not tested forward, and its accuracy is unknown."

@@ -4,28 +4,40 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from statsmodels.duration.survfunc import CumIncidenceRight
+from scipy import special
 
 from analysis.cache import code_fingerprint
 from analysis.data import cohorts, schema
-from analysis.data.history import is_dated
 from analysis.data.schema import PHASES
+from analysis.data.visibility import known, without_own_phase
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
 from analysis.features.keyed import quantile_levels
 from analysis.forecast.literature import literature_rates
-from analysis.models.forecasters import Forecaster, Method, Options, fit_forecaster
+from analysis.models.backtests import USES, fit_forecaster
+from analysis.models.durations import Durations, fit_durations
+from analysis.models.forecaster import Forecaster, around
+from analysis.models.lessons import UNKNOWN_AGE
+from analysis.models.paper import PaperForecaster, fit_paper
+from analysis.models.survivors import one_sided
+
+type Method = Literal["phasebook", "paper"]
 
 PLAIN, LITERATURE = "plain rate", "literature"
 N_DRAWS = 1000
 LITERATURE_WEIGHT = 4.0  # the literature's rate counts as this many decided projects in a plain rate
+LITERATURE_ALONE = 20.0  # and as this many alone: its draws then span the published studies, and their areas
 MIN_SUCCESSES = 30  # fewer do not show how long a phase takes
 GIVEN_A_DECISION = "the phase being decided"
-_BLOCK = 8192  # rows scored at a time, which bounds the memory
+OWN_PIPELINE = (
+    "If this table is your own pipeline, pass it as `--assets`, with a table that keeps its failures as `--data`."
+)
+_BLOCK = 4096  # rows scored at a time, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -47,39 +59,49 @@ class Scorer:
     draw, projects pass or fail independently. A project scores the same alone or in a batch.
 
     Args:
-        methods: Each phase takes the first of these that can model it. None means the default forecast.
+        method: The default forecast, or the paper's method alone.
     """
 
-    def __init__(self, experiment: Experiment, *methods: Method) -> None:
-        self.experiment, self.table = experiment, experiment.table
-        self.methods = methods or ("phasebook", "paper")
-        self._fitted: dict[str, Forecaster | None] = {}
+    def __init__(self, experiment: Experiment, method: Method = "phasebook") -> None:
+        self.experiment, self.table, self.method = experiment, experiment.table, method
+        self._base_rates: dict[str, Rate] = {}
 
     @cached_property
     def bases(self) -> dict[str, str]:
         """For each phase: `phasebook`, `paper`, `plain rate` or `literature`."""
-        return {phase: next((m for m in self.methods if self._covers(m, phase)), PLAIN) for phase in PHASES}
+        model = self._paper if self.method == "paper" else self.forecaster
+        fair = [phase for phase in PHASES if len(self.table.decided(phase)) and phase not in self._one_sided]
+        modelled = [phase for phase in model.phases if phase in fair] if model else []
+        return dict.fromkeys(PHASES, LITERATURE) | dict.fromkeys(fair, PLAIN) | dict.fromkeys(modelled, self.method)
+
+    @cached_property
+    def forecaster(self) -> Forecaster | None:
+        """The model behind the default forecast, unless the table is too thin for one."""
+        return fit_forecaster(self.experiment)
 
     @cached_property
     def model_id(self) -> str:
         """A short hash of the data, the code and the settings that the draws depend on. It needs no fit."""
-        made_of = self.table.fingerprint, code_fingerprint(), Options.of(self.experiment.settings), self.methods
+        settings = [getattr(self.experiment.settings, name) for name in USES]
+        made_of = self.table.fingerprint, code_fingerprint(), settings, self.method
         return hashlib.sha256(repr(made_of).encode()).hexdigest()[:12]
 
     @property
     def conditional_on(self) -> str | None:
         """What the chances assume, in words that follow "conditional on"; None if they assume nothing."""
-        return GIVEN_A_DECISION if not is_dated(self.table) or "paper" in self.bases.values() else None
+        own = [phase for phase, basis in self.bases.items() if basis != LITERATURE]
+        return None if all(self._counts_undecided(phase) for phase in own) else GIVEN_A_DECISION
 
     @property
     def notes(self) -> list[str]:
         """What a reader must be told about these chances, in whole sentences."""
-        thin = (phase for phase, basis in self.bases.items() if basis == PLAIN)
-        return [f"Phase {phase} has too few decided projects for a model, so all get one plain rate." for phase in thin]
+        notes = [note for phase in PHASES if (note := self._note(phase))]
+        return notes + [OWN_PIPELINE] * bool(self._one_sided)
 
     def is_ranked(self, phase: str) -> bool:
         """Whether the projects of `phase` get chances of their own. If not, each gets the base rate."""
-        return self.bases[phase] in self.methods
+        model = self._model_of(phase)
+        return any(model.weights[phase]) if model else self.bases[phase] == "paper"
 
     def chances(self, rows: pd.DataFrame, phase: str | None = None) -> NDArray:
         """Draws of the chance of passing each row's own phase, or else `phase`, as `[N_DRAWS, n_rows]`.
@@ -88,9 +110,12 @@ class Scorer:
         """
         draws = np.ones((N_DRAWS, len(rows)), dtype=np.float32)
         for asked, block in _blocks(rows, phase):
-            if self.is_ranked(asked):
-                found = self.forecaster(asked).draws(rows.iloc[block], asked)
-                draws[:, block] = found[np.arange(N_DRAWS) * len(found) // N_DRAWS]
+            part = rows.iloc[block].reset_index(drop=True)
+            if model := self._model_of(asked):
+                draws[:, block] = _stretched(model.draws(part, asked))
+            elif self.bases[asked] == "paper":
+                part = without_own_phase(part, self.table.columns, True).assign(phase=asked)
+                draws[:, block] = _stretched(self._paper.draws(self._paper.inputs(part, asked), asked))
             else:
                 draws[:, block] = self.base_rate(asked).draws[:, None]
         return draws
@@ -102,68 +127,112 @@ class Scorer:
         """
         draws = np.zeros((N_DRAWS, len(rows)), dtype=np.float32)
         for asked, block in _blocks(rows, phase):
-            part, (years, share) = rows.iloc[block], self._lengths(asked)
+            part = rows.iloc[block]
             luck = quantile_levels(part["project_id"], N_DRAWS, seed_for(self.experiment.settings.seed, "years", asked))
             ages = cohorts.years_in_phase(part, cohorts.last_day(self.table)).where(part["phase"] == asked, 0)
-            over = np.interp(ages.fillna(0), years, share, left=0)
-            left = np.interp(over + luck * (1 - over), share, years) - ages.to_numpy()
-            draws[:, block] = np.where(ages < years[-1], left, luck * np.interp(0.5, share, years))
+            if self.is_timed(asked):
+                draws[:, block] = self._durations[asked].years_left(ages.fillna(UNKNOWN_AGE).to_numpy(), luck)
+            else:  # a phase that is overdue, or of unknown age, may end at any point
+                years = self._set_years(asked)
+                draws[:, block] = np.where(ages < years, years - ages, luck * years)
         return draws
 
     def is_timed(self, phase: str) -> bool:
         """Whether `years_left` rests on the table's own dates. If not, it rests on the setting `stage_years`."""
-        return is_dated(self.table) and cohorts.spells(self.table, phase)["passed"].sum() >= MIN_SUCCESSES
+        return phase in self._durations and phase not in self._one_sided
 
     def base_rate(self, phase: str) -> Rate:
         """The chance of a project that is running in `phase`, and of which nothing else is known."""
-        passed = schema.outcomes(self.table.decided(phase))
-        prior = literature_rates(self.table.source.phase3_ends_at).loc[phase, "mean"]
-        rng = np.random.default_rng(seed_for(self.experiment.settings.seed, "plain rate", phase))
-        successes, failures = passed.sum(), len(passed) - passed.sum()
-        draws = rng.beta(successes + LITERATURE_WEIGHT * prior, failures + LITERATURE_WEIGHT * (1 - prior), N_DRAWS)
-        return Rate(draws, len(passed))
+        if phase not in self._base_rates:
+            model = self._model_of(phase)
+            self._base_rates[phase] = (
+                _rate(model, phase, model.base_rates.running(phase), model.base_rates.n[phase])
+                if model
+                else self._plain_rate(phase)
+            )
+        return self._base_rates[phase]
 
     def entering_rate(self, phase: str) -> Rate | None:
         """The chance of a project that enters `phase`. None unless the table's dates show it."""
-        return self.base_rate(phase) if self.is_timed(phase) else None
+        if (model := self._model_of(phase)) and self.is_timed(phase) and self._counts_undecided(phase):
+            return _rate(model, phase, model.base_rates.entering(phase), len(self.table.decided(phase)))
+        return None
 
     def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """What the model sees of each row in its own phase, as numbers. `source_column` names an input's column."""
-        return self.forecaster(rows["phase"].iloc[0]).inputs(rows)
+        """What the model sees of rows that are in one phase, as numbers. `source_column` names an input's column."""
+        phase = rows["phase"].iloc[0]
+        return self._ranker(phase).inputs(rows.reset_index(drop=True), phase).set_axis(rows.index)
 
     def mean_chance(self, inputs: pd.DataFrame, phase: str) -> NDArray:
         """The mean of `chances` for rows of `inputs`, whose columns may be mixed between rows: `[n_rows]`."""
-        return self.forecaster(phase).draws_from(inputs, phase).mean(axis=0)
+        return self._ranker(phase).mean(inputs, phase)
 
-    def forecaster(self, phase: str) -> Forecaster:
-        """The model behind `phase`."""
-        if (forecaster := self._fitted.get(self.bases[phase])) is None:
-            raise UnsupportedError(
-                f"Phase {phase} has too few decided projects for a model, so all get one plain rate."
+    @cached_property
+    def _paper(self) -> PaperForecaster:
+        return fit_paper(self.experiment)
+
+    @cached_property
+    def _one_sided(self) -> dict[str, str]:
+        return one_sided(self.table)
+
+    @cached_property
+    def _durations(self) -> dict[str, Durations]:
+        return self.experiment.cached(_durations)
+
+    def _model_of(self, phase: str) -> Forecaster | None:
+        return self.forecaster if self.bases[phase] == "phasebook" else None
+
+    def _ranker(self, phase: str) -> Forecaster:
+        if not ((model := self._model_of(phase)) and self.is_ranked(phase)):
+            raise UnsupportedError(self._note(phase) or "Only the default forecast can be taken apart.")
+        return model
+
+    def _counts_undecided(self, phase: str) -> bool:
+        return (model := self._model_of(phase)) is not None and phase in model.durations
+
+    def _note(self, phase: str) -> str | None:
+        if phase in self._one_sided:
+            return (
+                f"In phase {phase}, {self._one_sided[phase]}. A table that lacks nearly all of one outcome cannot give "
+                "a success rate, so every project gets the literature's."
             )
-        return forecaster
+        reasons = {
+            LITERATURE: "No project has passed or failed phase {}, so all get the literature's rate.",
+            PLAIN: "Phase {} has too few decided projects for a model, so all get one plain rate.",
+            "phasebook": "Earlier tests showed no skill in phase {}, so all its projects get the base rate, unranked.",
+        }
+        return None if self.is_ranked(phase) else reasons[self.bases[phase]].format(phase)
 
-    def _lengths(self, phase: str) -> tuple[NDArray, NDArray]:
-        if self.is_timed(phase):
-            spells = cohorts.spells(self.table, phase)
-            curves = CumIncidenceRight(spells["years"], (2 - spells["passed"]).fillna(0).astype(int))
-            return curves.times, curves.cinc[0] / curves.cinc[0][-1]
+    def _plain_rate(self, phase: str) -> Rate:
+        alone = self.bases[phase] == LITERATURE
+        passed = schema.outcomes(self.table.decided(phase))[: 0 if alone else None]
+        prior = literature_rates(self.table.source.phase3_ends_at).loc[phase, "mean"]
+        weight = LITERATURE_ALONE if alone else LITERATURE_WEIGHT
+        levels = quantile_levels(pd.Series([phase]), N_DRAWS, seed_for(self.experiment.settings.seed, "plain rate"))
+        shape = passed.sum() + weight * prior, (1 - passed).sum() + weight * (1 - prior)
+        return Rate(special.betaincinv(*shape, levels[:, 0].astype(float)), len(passed))
+
+    def _set_years(self, phase: str) -> float:
         years = self.experiment.settings.stage_years
-        with_review = phase == "III" and self.table.source.phase3_ends_at == "approval"
-        return np.array([years[phase] + with_review * years["review"]]), np.ones(1)
+        return years[phase] + (phase == "III" and self.table.source.phase3_ends_at == "approval") * years["review"]
 
-    def _covers(self, method: Method, phase: str) -> bool:
-        if method not in self._fitted:
-            try:
-                self._fitted[method] = fit_forecaster(self.experiment, method)
-            except UnsupportedError:
-                self._fitted[method] = None
-        forecaster = self._fitted[method]
-        return forecaster is not None and phase in forecaster.phases
+
+def _durations(experiment: Experiment) -> dict[str, Durations]:
+    table = known(experiment.table)
+    curves = fit_durations(table)
+    return {phase: curves[phase] for phase in curves if cohorts.spells(table, phase)["passed"].sum() >= MIN_SUCCESSES}
+
+
+def _rate(model: Forecaster, phase: str, mean: float | NDArray, n: int) -> Rate:
+    return Rate(_stretched(around(np.atleast_1d(mean), model.shared_deviations[phase][:, None]))[:, 0], n)
+
+
+def _stretched(draws: NDArray) -> NDArray:
+    return draws[np.arange(N_DRAWS) * len(draws) // N_DRAWS]
 
 
 def _blocks(rows: pd.DataFrame, phase: str | None) -> Iterator[tuple[str, NDArray]]:
-    """Each phase that is asked for, with the positions of the rows that have it before them, a block at a time."""
-    for asked in [phase] if phase else PHASES:
-        at = np.flatnonzero(rows["phase"].isin(PHASES[: PHASES.index(asked) + 1] if phase else [asked]))
-        yield from ((asked, at[start : start + _BLOCK]) for start in range(0, len(at), _BLOCK))
+    """Each phase that is asked for, with the positions of rows that have it before them, in blocks of one phase."""
+    for own in PHASES[: PHASES.index(phase) + 1] if phase else PHASES:
+        at = np.flatnonzero(rows["phase"] == own)
+        yield from ((phase or own, at[start : start + _BLOCK]) for start in range(0, len(at), _BLOCK))

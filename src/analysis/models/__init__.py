@@ -1,1 +1,1 @@
-"""The learners, the two baselines, and the forecasters."""
+"""The learners, the two baselines, and the forecaster."""

@@ -1,78 +1,98 @@
-"""How long a phase runs before it is passed, and before it is given up: the correction for censoring.
+"""The one model of time: how long a phase runs before it is passed, and before it is given up.
 
-Among decided projects, whichever outcome comes sooner is over-represented. The mixture model of Larson and Dinse
-(1985) undoes that: each project is bound to pass or to fail, and each outcome has its own Weibull duration.
+The two curves are Aalen and Johansen's cumulative incidences, so they assume no shape. Only past the last few
+decisions, where the data runs out, does each outcome go on at a constant rate.
 """
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import optimize, special
-from statsmodels.tools.numdiff import approx_hess
 
+from analysis.data import cohorts
+from analysis.data.history import is_dated
+from analysis.data.schema import PHASES
+from analysis.data.table import ProjectTable
+
+MIN_OF_EACH = 5  # fewer successes or failures show no curve
+TAIL_SHARE, MIN_TAIL = 0.05, 15  # the slowest decisions, which stand for all that come later still
+TAIL_WEIGHT = 10  # however many they are, they say as much about the later ones as this many would
+_TAIL = np.linspace(0, 12, 49)[1:]  # in units of its mean length
 A_DAY = 1 / 365.25
-# Weak priors, as standard deviations. They decide only where follow-up is too short to.
-PRIOR_SPREAD = 2.0  # of the log-odds of passing, and of each log shape and log scale
-PRIOR_SCALE_GAP, PRIOR_SHAPE_GAP = 0.5, 0.15  # of the difference between the two outcomes' logs
-# Few phases have run for longer than this quantile of all, so the curves say nothing about it.
-OLDEST = 0.99
 
 
 @dataclass(frozen=True)
 class Durations:
-    """The posterior of one phase's mixture, in its normal approximation.
+    """Of the projects that enter a phase, the shares that have yet to pass and yet to fail after so many `years`.
 
     Attributes:
-        parameters: `[n_draws, 5]`: the log-odds of passing, then log scale and log shape for a success and a failure.
-        oldest: Older projects count as being of this age, in years.
+        oldest: Where the curves' tail begins. From there on, a project's age says nothing more.
     """
 
-    parameters: NDArray
+    years: NDArray
+    to_pass: NDArray
+    to_fail: NDArray
     oldest: float
 
     @classmethod
-    def fit(cls, years: ArrayLike, passed: ArrayLike, n_draws: int, seed: int) -> Self:
+    def fit(cls, years: ArrayLike, passed: ArrayLike) -> Self:
         """Learn from how long each phase has run, and `passed`: 1, 0, or NaN while it is still running."""
+        from statsmodels.duration.survfunc import CumIncidenceRight  # slow to import, and a cached run needs none
+
         years, passed = np.maximum(np.asarray(years, dtype=float), A_DAY), np.asarray(passed, dtype=float)
-        typical = np.log(years.mean())
-        prior = np.array([0.0, typical, 0.0, typical, 0.0])
+        # With weights, statsmodels leaves out the standard errors, which divide by zero at the last decision.
+        curves = CumIncidenceRight(years, np.nan_to_num(2 - passed).astype(int), freq_weights=np.ones(len(years)))
+        decided = np.sort(years[~np.isnan(passed)])
+        n_late = min(max(int(TAIL_SHARE * len(decided)), MIN_TAIL), len(decided) // 2)
+        before = curves.times < decided[-n_late]
+        times, ended = np.r_[0, curves.times[before]], [np.r_[0, curve[before]] for curve in curves.cinc]
+        late = passed[(years > times[-1]) & ~np.isnan(passed)]
+        pace, share = (years - times[-1]).clip(0).sum() / len(late), (late.sum() + 0.5) / (len(late) + 1)
+        running = 1 - ended[0][-1] - ended[1][-1]
+        to_pass, to_fail = (
+            np.r_[curve[-1] - curve + rest, rest * np.exp(-_TAIL)]
+            for curve, rest in zip(ended, (running * share, running * (1 - share)), strict=True)
+        )
+        return cls(np.r_[times, times[-1] + pace * _TAIL], to_pass, to_fail, float(times[-1]))
 
-        def surprise(parameters: NDArray) -> float:
-            gaps = (parameters[1:3] - parameters[3:5]) / (PRIOR_SCALE_GAP, PRIOR_SHAPE_GAP)
-            penalty = (((parameters - prior) / PRIOR_SPREAD) ** 2).sum() + (gaps**2).sum()
-            return penalty / 2 - _log_likelihood(parameters, years, passed)
+    def chance(self, age: ArrayLike) -> NDArray:
+        """The chance of passing in the end, for a phase that is still running at `age`."""
+        to_pass, to_fail = self._left(age, 0)
+        return to_pass / (to_pass + to_fail)
 
-        bounds = [(-8, 8), *[(typical - 5, typical + 5), (-2, 3)] * 2]
-        mode = optimize.minimize(lambda at: surprise(at) / len(years), prior, method="L-BFGS-B", bounds=bounds).x
-        curvature, axes = np.linalg.eigh(approx_hess(mode, surprise))
-        spread = axes / np.sqrt(np.maximum(curvature, PRIOR_SPREAD**-2))
-        noise = np.random.default_rng(seed).standard_normal((n_draws, len(mode)))
-        return cls(mode + (noise - noise.mean(axis=0)) @ spread.T, float(np.quantile(years, OLDEST)))
+    def still_running(self, age: ArrayLike, within: ArrayLike) -> tuple[NDArray, NDArray]:
+        """The chance that such a phase runs for `within` more years: if it is bound to pass, and if to fail."""
+        now, then = self._left(age, 0), self._left(age, within)
+        return then[0] / now[0], then[1] / now[1]
 
-    def evidence(self, years: ArrayLike, within: ArrayLike = np.inf) -> NDArray:
-        """What it adds to the log-odds of passing that a phase has run for `years` and ends `within` so many more.
+    def shown(self, ages: ArrayLike, within: float) -> NDArray:
+        """Of a cohort of these ages: the shares of its successes and of its failures that come `within` so long."""
+        now, then = np.array(self._left(ages, 0)), np.array(self._left(ages, within))
+        return 1 - (then / now.sum(axis=0)).sum(axis=1) / (now / now.sum(axis=0)).sum(axis=1)
 
-        The result is `[n_draws, n_rows]`.
-        """
-        spans = np.broadcast_arrays(np.minimum(np.asarray(years, dtype=float), self.oldest), np.maximum(within, A_DAY))
-        # Ages are whole days, and all who enter a later phase have the same, so most rows repeat another.
-        (start, window), of_row = np.unique(spans, axis=1, return_inverse=True)
-        curves = np.exp(self.parameters[:, 1:, None])
-        chances = []
-        for scale, shape in (curves[:, :2].swapaxes(0, 1), curves[:, 2:].swapaxes(0, 1)):
-            before, after = (start / scale) ** shape, ((start + window) / scale) ** shape
-            chances.append(np.log(-np.expm1(before - after)) - before)
-        return (chances[0] - chances[1])[:, of_row]
+    def years_left(self, age: ArrayLike, level: ArrayLike) -> NDArray:
+        """The quantile at `level` of the years that such a phase still takes, if it is passed."""
+        left = self._left(age, 0)[0] * (1 - np.asarray(level))
+        return (np.interp(-left, -self.to_pass, self.years) - np.minimum(age, self.oldest)).clip(A_DAY)
+
+    def doubt(self, ages: ArrayLike) -> float:
+        """The standard deviation that the unseen tail adds to the mean `chance` at these ages."""
+        share = self.chance(self.oldest)
+        in_tail = np.sum(self._left(self.oldest, 0)) / np.sum(self._left(ages, 0), axis=0)
+        return float(in_tail.mean() * np.sqrt(share * (1 - share) / TAIL_WEIGHT))
+
+    def _left(self, age: ArrayLike, within: ArrayLike) -> tuple[NDArray, NDArray]:
+        at = np.minimum(age, self.oldest) + np.asarray(within)
+        return np.interp(at, self.years, self.to_pass), np.interp(at, self.years, self.to_fail)
 
 
-def _log_likelihood(parameters: NDArray, years: NDArray, passed: NDArray) -> float:
-    log_years = np.log(years)
-    running, total = [], 0.0
-    for outcome, sign, (log_scale, log_shape) in ((1, 1, parameters[1:3]), (0, -1, parameters[3:5])):
-        log_hazard = np.exp(log_shape) * (log_years - log_scale)  # cumulative
-        surviving = special.log_expit(sign * parameters[0]) - np.exp(log_hazard)
-        total += (surviving + log_hazard + log_shape - log_years)[passed == outcome].sum()
-        running.append(surviving[np.isnan(passed)])
-    return float(total + np.logaddexp(*running).sum())
+def fit_durations(table: ProjectTable) -> dict[str, Durations]:
+    """The curves of each phase whose dates show them."""
+    spells: dict[str, pd.DataFrame] = {phase: cohorts.spells(table, phase) for phase in PHASES if is_dated(table)}
+    return {
+        phase: Durations.fit(rows["years"], rows["passed"])
+        for phase, rows in spells.items()
+        if min((rows["passed"] == 1).sum(), (rows["passed"] == 0).sum()) >= MIN_OF_EACH
+    }

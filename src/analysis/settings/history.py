@@ -16,4 +16,4 @@ class HistorySettings(Group):
     """How to count a project that was on-going at a cut-off and later stopped in a phase that is not given."""
 
     forward_years: int = Field(default=3, ge=1, le=50)
-    """How far back the forward test's cut-off lies in a table with dates. With snapshots it is the latest one."""
+    """How far back the forward test's latest cut-off lies in a table with dates. Each snapshot is a cut-off too."""

@@ -11,18 +11,22 @@ MEASURES = ("auc", "brier", "mean_forecast", "realised")
 _BLOCK = 50  # resamples held in memory at a time
 
 
-def resample(forecasts: pd.DataFrame, passed: pd.Series, groups: pd.Series, seed: int) -> dict[str, pd.DataFrame]:
+def resample(
+    forecasts: pd.DataFrame, passed: pd.Series, groups: pd.Series, seed: int, cohorts: pd.Series | None = None
+) -> dict[str, pd.DataFrame]:
     """Each measure as a frame with a column for each forecast. Its first row is the sample's, the others resampled.
 
-    All forecasts share the resamples, so the difference between two columns is paired.
+    All forecasts share the resamples, so the difference between two columns is paired. The AUC compares only
+    rows of the same one of `cohorts`, or a forecast would get credit for knowing which were followed for longer.
     """
     codes, distinct = pd.factorize(groups, sort=True)
     rng, y = np.random.default_rng(seed), passed.to_numpy(dtype=float)
-    blocks = [_measures(forecasts, y, np.ones((1, len(y))))]
+    strata = np.zeros(len(y), int) if cohorts is None else pd.factorize(cohorts)[0]
+    blocks = [_measures(forecasts, y, strata, np.ones((1, len(y))))]
     # One group would come back whole every time, and give an interval of no width.
     for _ in range(N_RESAMPLES // _BLOCK if len(distinct) > 1 else 0):
         counts = rng.multinomial(len(distinct), np.full(len(distinct), 1 / len(distinct)), size=_BLOCK)
-        blocks.append(_measures(forecasts, y, counts[:, codes].astype(float)))
+        blocks.append(_measures(forecasts, y, strata, counts[:, codes].astype(float)))
     scores = np.concatenate(blocks, axis=-1)
     return {name: pd.DataFrame(scores[:, i].T, columns=forecasts.columns) for i, name in enumerate(MEASURES)}
 
@@ -35,14 +39,15 @@ def with_bounds(resampled: pd.DataFrame, name: str) -> pd.DataFrame:
     )
 
 
-def _measures(forecasts: pd.DataFrame, y: NDArray, weights: NDArray) -> NDArray:
+def _measures(forecasts: pd.DataFrame, y: NDArray, strata: NDArray, weights: NDArray) -> NDArray:
     """`[n_forecasts, n_measures, n_resamples]`, from each resample's weights on the rows."""
     shares = weights / weights.sum(axis=1, keepdims=True)
     return np.array(
-        [[_auc(p, y, weights), shares @ (p - y) ** 2, shares @ p, shares @ y] for p in forecasts.T.to_numpy()]
+        [[_auc(p, y, strata, weights), shares @ (p - y) ** 2, shares @ p, shares @ y] for p in forecasts.T.to_numpy()]
     )
 
 
-def _auc(score: NDArray, y: NDArray, weights: NDArray) -> NDArray:
-    wins, pairs = concordance(y, score, weights)
+def _auc(score: NDArray, y: NDArray, strata: NDArray, weights: NDArray) -> NDArray:
+    parts = (strata == stratum for stratum in np.unique(strata))
+    wins, pairs = np.sum([concordance(y[part], score[part], weights[:, part]) for part in parts], axis=0)
     return np.divide(wins, pairs, out=np.full(len(wins), np.nan), where=pairs > 0)

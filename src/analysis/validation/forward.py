@@ -1,9 +1,11 @@
-"""The forward test: freeze everything at a cut-off, forecast the projects on-going then, and see what happened."""
+"""The forward test: freeze everything at each cut-off, forecast the projects on-going then, and see what happened."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import get_args
+from typing import Self, get_args
 
+import numpy as np
 import pandas as pd
 
 from analysis.contents import Contents
@@ -11,66 +13,108 @@ from analysis.data import cohorts
 from analysis.data.cohorts import FATES, LOST, UNDECIDED, UnphasedStops
 from analysis.data.history import NEEDS_HISTORY, has_history
 from analysis.data.schema import UNKNOWN
-from analysis.data.visibility import known
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
-from analysis.features.cohort_design import without_telling_blanks
+from analysis.features.cohort_design import Cohort
 from analysis.features.draws import group_keys
-from analysis.models.baselines import HistoricalRate
-from analysis.models.forecasters import METHODS, fit_forecaster
-from analysis.validation.clustered import MEASURES, resample, with_bounds
+from analysis.models.backtests import AS_PUBLISHED, HIST, USES, Backtest, all_backtests, weights_at
+from analysis.models.lessons import TINY, Lessons, ages_of
+from analysis.models.training import history
+from analysis.models.weights import BASE, PAPER, Weights, blend
+from analysis.validation.clustered import resample, with_bounds
 from analysis.validation.metrics import reliability
 
-OURS, HIST = "phasebook", "HIST"
-FORECASTS = (*METHODS, HIST)
+OURS = "phasebook"
+FORECASTS = (OURS, PAPER, HIST, BASE)
 ROWS_A_BIN, MAX_BINS = 50, 10
-_BLOCK = 4096  # rows whose draws are held in memory at a time
+DECIDED = "A project is scored once it has passed or failed, against its forecast chance given a decision by then."
+ADVANCED = (
+    "The source cannot soon tell that a project has failed. So each one that is still listed is scored on whether it "
+    "has advanced by the end, against its forecast chance of doing so by then."
+)
+ACTIVE_ONLY = "Only projects with a trial running on the cut-off day are scored: an idle one is easy to call."
 
-type Resampled = dict[str, tuple[int, dict[str, pd.DataFrame]]]  # by phase: the decided count, and each measure
+type Resampled = dict[str, dict[str, pd.DataFrame]]  # by phase, each measure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ForwardTest(Contents):
-    """Forecasts made at `cutoff`, against what was known on `end`.
+    """Forecasts made at each cut-off, against what was known on `end`.
 
     Attributes:
-        predictions: A row for each project on-going at the cut-off: its columns as they were then, its `fate`,
-            `passed` (NaN unless decided), and each method's probability (NaN where it had too little to learn from).
+        predictions: A row for each project on-going at each `cutoff`: its columns as they were then, its `fate`,
+            `passed` (NaN unless it is scored), and each method's probability (NaN where it had too little to go on).
+        weights: By `cutoff` and `phase`, the shares of the `model` and the `paper` in the forecast.
+        outcome: What `passed` means, in whole sentences.
         grouping: The column whose groups the intervals resample, if any.
-        resampled: What the intervals are made from.
-        notes: Why a method is missing from a phase.
     """
 
-    cutoff: pd.Timestamp
     end: pd.Timestamp
     predictions: pd.DataFrame
+    weights: pd.DataFrame
+    outcome: str
     grouping: str | None
-    resampled: Resampled
-    notes: tuple[str, ...] = ()
+    seed: int
+
+    @property
+    def cutoffs(self) -> tuple[pd.Timestamp, ...]:
+        """Oldest first."""
+        return tuple(self.predictions["cutoff"].unique())
+
+    @property
+    def cutoff(self) -> pd.Timestamp:
+        """The latest of them."""
+        return self.cutoffs[-1]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Which methods are missing from a phase."""
+        lacking = self._scored[list(FORECASTS)].isna().groupby(self._scored["phase"]).any().stack()
+        return tuple(f"{m}: Phase {p} had too few outcomes to learn from." for p, m in lacking.index[lacking])
+
+    def where(self, condition: str) -> Self:
+        """The test of the `predictions` that meet a `DataFrame.query`, such as `"cutoff >= '2017'"`."""
+        return replace(self, predictions=self.predictions.query(condition))
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """By `phase` and `method`: `n` decided; `auc`, `brier`, `mean_forecast` and `realised`, each with 95% bounds
-        such as `auc_low`; and the cohort's shares `undecided` and `lost`."""
-        shares = self.fates.set_index("phase")[["undecided_share", "lost_share"]]
-        return _scores(self.resampled).join(shares.set_axis([UNDECIDED, LOST], axis="columns"), on="phase")
+        """By `phase` and `method`, pooled over the `cutoffs`: `n` scored; `auc`, `brier`, `skill`, `mean_forecast` and
+        `realised`, each with 95% bounds such as `auc_low`; and the cohorts' shares `undecided` and `lost`.
+
+        The AUC compares projects of the same cut-off. Skill is 1 less the ratio of the Brier score to the base rate's.
+        """
+        frames = {
+            phase: pd.concat([with_bounds(values, name) for name, values in measures.items()], axis="columns")
+            for phase, measures in self._resampled.items()
+        }
+        scores = pd.concat(frames, names=["phase", "method"]).reset_index()
+        sizes = self._scored.groupby("phase")["cutoff"].agg(n="size", cutoffs="nunique")
+        shares = self.fates.set_index("phase")[["undecided_share", "lost_share"]].set_axis([UNDECIDED, LOST], axis=1)
+        scores.insert(2, "n", scores["phase"].map(sizes["n"]))
+        return scores.join(shares, on="phase").join(sizes["cutoffs"], on="phase")
+
+    @cached_property
+    def by_cutoff(self) -> pd.DataFrame:
+        """The `scores` of each `cutoff` alone."""
+        days = self._scored["cutoff"].unique()
+        found = {day: self.where(f"cutoff == '{day}'").scores.drop(columns="cutoffs") for day in days}
+        return pd.concat(found, names=["cutoff"]).reset_index("cutoff").reset_index(drop=True)
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """Phasebook's `auc` and `brier` minus those of the method it is set `against`, with paired 95% bounds."""
         frames = []
-        for phase, (_, measures) in self.resampled.items():
-            if OURS in measures["auc"]:
-                gaps = {name: measures[name].rsub(measures[name][OURS], axis="index") for name in ("auc", "brier")}
-                bounded = pd.concat([with_bounds(gap, name) for name, gap in gaps.items()], axis="columns")
-                frames.append(bounded.drop(OURS).reset_index(names="against").assign(phase=phase))
+        for phase, measures in self._resampled.items():
+            gaps = {name: measures[name].rsub(measures[name][OURS], axis="index") for name in ("auc", "brier")}
+            bounded = pd.concat([with_bounds(gap, name) for name, gap in gaps.items()], axis="columns")
+            frames.append(bounded.drop(OURS).reset_index(names="against").assign(phase=phase))
         columns = ["phase", "against", *(name + end for name in ("auc", "brier") for end in ("", "_low", "_high"))]
-        return pd.concat(frames, ignore_index=True)[columns] if frames else pd.DataFrame(columns=columns)
+        return pd.concat(frames, ignore_index=True)[columns]
 
     @cached_property
     def fates(self) -> pd.DataFrame:
         """By `phase`: the `cohort`, a count for each fate, `undecided_share` and `lost_share`, and the success rate:
-        `realised` among the decided, `worst` if all the others fail, and `best` if they all pass."""
+        `realised` among the scored, `worst` if all the others fail, and `best` if they all pass."""
         rows = self.predictions
         counts = pd.crosstab(rows["phase"], rows["fate"]).reindex(columns=FATES, fill_value=0).rename_axis(columns=None)
         size, passed = counts.sum(axis="columns"), rows.groupby("phase")["passed"]
@@ -88,26 +132,36 @@ class ForwardTest(Contents):
         """By `phase` and `method`, in bins: `n`, mean `forecast`, and the share `realised` from `low` to `high`."""
         curves = {
             (phase, method): reliability(rows["passed"], rows[method], min(max(len(rows) // ROWS_A_BIN, 2), MAX_BINS))
-            for phase, rows in self.predictions.dropna(subset="passed").groupby("phase")
+            for phase, rows in self._scored.groupby("phase")
             for method in _forecasts(rows)
+            if method != BASE
         }
         return pd.concat(curves, names=["phase", "method"]).reset_index(["phase", "method"]).reset_index(drop=True)
 
+    @cached_property
+    def _scored(self) -> pd.DataFrame:
+        return self.predictions.dropna(subset="passed")
+
+    @cached_property
+    def _resampled(self) -> Resampled:
+        resampled = {}
+        for phase, rows in self._scored.groupby("phase"):
+            groups, seed = group_keys(rows, self.grouping or "project_id"), seed_for(self.seed, "forward", phase)
+            resampled[phase] = resample(_forecasts(rows), rows["passed"], groups, seed, rows["cutoff"])
+            brier = resampled[phase]["brier"]
+            resampled[phase]["skill"] = 1 - brier.div(brier[BASE], axis="index")
+        return resampled
+
 
 def forward_test(experiment: Experiment) -> ForwardTest:
-    """Test both forecasters and HIST on the latest cohort.
+    """Test the forecast, the paper's method, HIST and the base rate at every cut-off that allows it.
 
     Raises:
         UnsupportedError: The table has no history, or too little of it.
     """
-    table, settings = experiment.table, experiment.settings
-    if not has_history(table):
+    if not has_history(experiment.table):
         raise UnsupportedError(NEEDS_HISTORY)
-    end = cohorts.last_day(table)
-    cutoff = (
-        cohorts.last_day(table.snapshots[-1]) if table.snapshots else end - pd.DateOffset(years=settings.forward_years)
-    )
-    return experiment.cached(_test_from, cutoff, end, uses=("phases", "unphased_stops", "bart_engine", "seed"))
+    return experiment.cached(_forward_test, uses=("phases", "forward_years", *USES))
 
 
 def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
@@ -124,65 +178,60 @@ def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
     )
 
 
-def _test_from(experiment: Experiment, cutoff: pd.Timestamp, end: pd.Timestamp) -> ForwardTest:
-    table, settings = experiment.table, experiment.settings
-    rows = cohorts.cohort(cohorts.view(table, cutoff), table)
-    rows = rows[rows["phase"].isin(settings.phases)]
-    rows = rows.assign(passed=cohorts.passed(rows["fate"], settings.unphased_stops))
+def _forward_test(experiment: Experiment) -> ForwardTest:
+    table, settings, days = experiment.table, experiment.settings, history(experiment)
+    tests = all_backtests(experiment, days)
+    latest = days[-1].day - pd.DateOffset(years=settings.forward_years)
+    exported = {cohorts.last_day(snapshot) for snapshot in table.snapshots}
+    ripe = [test for test in tests if (day := days[test.position].day) <= latest or day in exported]
+    # Before there were cohorts to learn from, the forecast was of another kind than today's.
+    ripe = [test for test in ripe if test.has_cohorts] or ripe[-1:]
+    if not ripe:
+        raise UnsupportedError(f"Too little was known by {max(exported, default=latest):%Y-%m-%d} to forecast from.")
+    failures = all(days[at].tells_failures for at in (-1, *(test.position for test in ripe)))
+    weights = {days[test.position].day: weights_at(test, days, tests, settings) for test in ripe}
+    rows = pd.concat(
+        _predictions(test, days, shares, settings.unphased_stops, failures)
+        for test, shares in zip(ripe, weights.values(), strict=True)
+    )
+    only_active = not rows["active"].all()
+    rows = rows[rows.pop("active") & rows["phase"].isin(settings.phases)]
+    # All methods are scored on the same projects, so a phase's test starts once the paper's method has enough to go on.
+    rows = rows[rows[PAPER].notna() | (rows.groupby("phase")[PAPER].transform("count") == 0)].reset_index(drop=True)
     if rows["passed"].isna().all():
         raise cohorts.no_outcomes()
-    forecasts, notes = _forecast(_frozen(experiment, cutoff), rows.index, (end - cutoff) / cohorts.YEAR)
-    if forecasts.loc[rows["passed"].notna(), list(METHODS)].isna().all(axis=None):
-        raise UnsupportedError(f"Too little was known on {cutoff:%Y-%m-%d} to forecast from. {' '.join(notes)}")
-    predictions = rows.assign(**forecasts).reset_index(drop=True)
-    resampled = _resample(predictions, table.grouping, settings.seed)
-    return ForwardTest(cutoff, end, predictions, table.grouping, resampled, tuple(notes))
+    shares = pd.DataFrame((day, phase, *w[phase]) for day, w in weights.items() for phase in settings.phases)
+    outcome = " ".join([DECIDED if failures else ADVANCED] + [ACTIVE_ONLY] * only_active)
+    shares = shares.set_axis(["cutoff", "phase", *Weights._fields], axis="columns")
+    test = ForwardTest(days[-1].day, rows, shares, outcome, table.grouping, settings.seed)
+    _ = test.scores  # so that the resamples are cached with it
+    return test
 
 
-def _resample(predictions: pd.DataFrame, grouping: str | None, seed: int) -> Resampled:
-    resampled = {}
-    for phase, decided in predictions.dropna(subset="passed").groupby("phase"):
-        if not (forecasts := _forecasts(decided)).empty:
-            groups, phase_seed = group_keys(decided, grouping or "project_id"), seed_for(seed, "forward", phase)
-            resampled[phase] = len(decided), resample(forecasts, decided["passed"], groups, phase_seed)
-    return resampled
+def _predictions(
+    test: Backtest, days: Sequence[Cohort], weights: Mapping[str, Weights], stops: UnphasedStops, failures: bool
+) -> pd.DataFrame:
+    """The cohort with its outcomes, and with each forecast turned into one of what can be seen by the end.
 
-
-def _frozen(experiment: Experiment, cutoff: pd.Timestamp) -> Experiment:
-    """The experiment as it could have been run at the cut-off."""
-    table, settings = experiment.table, experiment.settings
-    then = known(cohorts.view(table, cutoff))
-    if cohorts.is_rolled_back(table, cutoff):
-        then = without_telling_blanks(then, seed_for(settings.seed, "hot deck"))
-    return replace(experiment, table=then)
-
-
-def _forecast(frozen: Experiment, index: pd.Index, years: float) -> tuple[pd.DataFrame, list[str]]:
-    """Each method's probabilities. Only projects decided within `years` get scored, so that is what is asked for."""
-    rows = frozen.table.rows.loc[index]
-    forecasts = pd.DataFrame(index=index, columns=FORECASTS, dtype=float)
-    forecasts[HIST] = HistoricalRate().fit(frozen.table.rows).predict_proba(rows)[:, 1]
-    notes = []
-    for method in METHODS:
-        try:
-            forecaster = fit_forecaster(frozen, method)
-        except UnsupportedError as error:
-            notes.append(f"{method}: {error}")
-            continue
-        notes += [f"{method}: {why}" for phase, why in forecaster.skipped.items() if phase in frozen.settings.phases]
-        for start in range(0, len(rows), _BLOCK):
-            block = rows.iloc[start : start + _BLOCK]
-            forecasts.loc[block.index, method] = forecaster.draws(block, within=years).mean(axis=0)
-    return forecasts, notes
+    That turn is the same for all the projects of a phase, so the ranking that is tested is the one that was given.
+    """
+    then, now = days[test.position], days[-1]
+    seen, found = Lessons.of_cohorts([then], now, {}, stops, failures).seen.set_axis(then.rows.index), []
+    for phase, parts in test.forecasts.groupby(then.rows["phase"]):
+        chances = parts.assign(**{OURS: blend(parts, weights[phase]), PAPER: parts[AS_PUBLISHED]})
+        chances = chances[list(FORECASTS)]
+        ages = ages_of(then.context.loc[parts.index][seen.loc[parts.index, "active"]])
+        if phase in test.durations and len(ages):
+            passes, fails = np.maximum(test.durations[phase].shown(ages, (now.day - then.day) / cohorts.YEAR), TINY)
+            if failures:  # the other two learn from decided projects alone, so this is already what they forecast
+                ours = chances[[OURS, BASE]]
+                chances[[OURS, BASE]] = ours * passes / (ours * passes + (1 - ours) * fails)
+            else:
+                chances *= passes
+        found.append(chances)
+    forecasts = pd.concat(found).sort_index()
+    return then.rows.loc[forecasts.index].assign(**seen[["cutoff", "fate", "passed", "active"]], **forecasts)
 
 
 def _forecasts(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[list(FORECASTS)].dropna(axis="columns")
-
-
-def _scores(resampled: Resampled) -> pd.DataFrame:
-    frames = {}
-    for phase, (n, measures) in resampled.items():
-        frames[phase] = pd.concat([with_bounds(measures[name], name) for name in MEASURES], axis="columns")
-        frames[phase].insert(0, "n", n)
-    return pd.concat(frames, names=["phase", "method"]).reset_index()

@@ -1,0 +1,21 @@
+"""Tables that have lost one outcome. A company's own pipeline lists what survived, so it cannot give a rate."""
+
+from analysis.data import schema
+from analysis.data.schema import PHASES
+from analysis.data.table import ProjectTable
+
+# Published studies have 29% to 71% of projects fail in each phase. These are far below any of them.
+LEAST_IN_A_PHASE, LEAST_IN_ALL = 0.1, 0.2
+LEAST_PASSED = 0.02
+
+
+def one_sided(table: ProjectTable) -> dict[str, str]:
+    """The phases whose outcomes are too one-sided to be a fair sample, each with what its counts say."""
+    passed = {phase: schema.outcomes(rows) for phase in PHASES if len(rows := table.decided(phase))}
+    failures, decided = sum((p == 0).sum() for p in passed.values()), sum(map(len, passed.values()))
+    survivors = len(passed) > 1 and failures < LEAST_IN_ALL * decided
+    return {
+        phase: f"{p.sum():,} passed and {(p == 0).sum():,} failed"
+        for phase, p in passed.items()
+        if survivors or not LEAST_PASSED <= p.mean() <= 1 - LEAST_IN_A_PHASE
+    }
