@@ -43,7 +43,7 @@ page.plot_launches(launches, chosen.title)
 # the most expected launches if no project has a value.
 
 # %%
-funding = chosen.funding
+funding = chosen.fund(budget=study.settings.budget, annual_budget=study.settings.annual_budget)
 plan = funding.plan
 totals = plan.totals()
 page.show_plan(totals, plan.by_phase())
@@ -106,9 +106,11 @@ page.show_backtest(past, chosen.title)
 
 # %% tags=["answer"]
 page.conclude(chosen.title, launches, chosen.forecast())
-if chosen.is_planned:
-    with page.optional():
-        page.conclude_funding(chosen.plan.totals(), chosen.funding.launches())
+
+# %% tags=["answer"]
+page.conclude_funding(totals, after_cuts)
+
+# %% tags=["answer"]
 page.show_trust(study.pipeline.accuracy.quoted(chosen.phases))
 page.notes(chosen.valuation.caveats())
 

@@ -76,6 +76,8 @@ page.plot_tornado(swings, values)
 # %%
 asset = study.portfolio.valuation_of(study.settings.project)
 lines = asset.cash_flows()
+lines["discount"] = (1 + study.settings.discount_rate) ** -lines["time"]
+lines["present_value"] = lines["after_tax"] * lines["chance"] * lines["discount"]
 page.show_cash_flows(lines, asset.as_of)
 if len(values) > 1 and asset.valued.all():
     page.plot_tornado(asset.tornado(), asset.values())

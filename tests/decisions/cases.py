@@ -84,5 +84,5 @@ def study(assets, folder, **settings):
 
 @cache
 def _table():
-    table = simulate(n_projects=300).table
-    return table.with_rows(table.rows[table.rows["project_id"].isin(table.rows["project_id"].unique()[::6])])
+    projects = simulate(n_projects=300).projects
+    return Study(projects[["project_id", "indication", "phase", "status"]].iloc[::6]).table

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from analysis.decisions.spending import spending_by_year
 from analysis.decisions.valuation import Valuation
 from analysis.errors import InputError
 from analysis.forecast.scorer import N_DRAWS
+from analysis.settings import Settings
 from analysis.settings.decisions import millions
 
 EXAMPLE_SHARE = 0.5  # of all expected spending, where no budget is given
@@ -26,10 +28,15 @@ _FEW, _TOLERANCE = 60, 0.005
 
 
 class Funding(Contents):
-    """The projects with the most rNPV within the budgets; or, if none has a value, with the most expected approvals."""
+    """The projects with the most rNPV within the budgets; or, if none has a value, with the most expected approvals.
 
-    def __init__(self, valuation: Valuation) -> None:
-        self.valuation, self.path, self.settings = valuation, valuation.path, valuation.settings
+    Args:
+        budget: As the setting of that name, and so is `annual_budget`. Without either, half of all spending is tried.
+    """
+
+    def __init__(self, valuation: Valuation, budget: Any = None, annual_budget: Any = None) -> None:
+        self.valuation, self.path = valuation, valuation.path
+        self._given = Settings.parse({"budget": budget, "annual_budget": annual_budget})
         self.by_value = bool(valuation.valued.any())
         self._tolerance = _TOLERANCE if len(self.path) > _FEW else 0.0
 
@@ -50,7 +57,7 @@ class Funding(Contents):
             unit=self.valuation.unit,
         )
         annual = {year: limit for year, limit in limits.items() if year != _TOTAL}
-        is_example = self.settings.budget is None and self.settings.annual_budget is None
+        is_example = self._given.budget is None and self._given.annual_budget is None
         return Plan(
             projects, limits.get(_TOTAL), annual, self.valuation.unit, self.by_value, is_example, best.shortfall
         )
@@ -139,7 +146,7 @@ class Funding(Contents):
 
     @cached_property
     def _limits(self) -> dict[int, float]:
-        budget, annual, years = self.settings.budget, self.settings.annual_budget, self._yearly.columns
+        budget, annual, years = self._given.budget, self._given.annual_budget, self._yearly.columns
         if budget is None and annual is None:
             cost = self._yearly.sum(axis="columns")
             return {_TOTAL: float(max(EXAMPLE_SHARE * cost.sum(), cost[self._forced].sum()))}

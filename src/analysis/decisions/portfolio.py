@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from analysis.forecast.lineup import GROUPS, Lineup
 from analysis.settings.decisions import millions
 
 MOST_UNNAMED = 200  # projects. A table with no more than this may be one company's own.
+NOT_NAMED = "No portfolio is named, and a whole industry has no budget. Give `assets`, or name a `portfolio`."
 _BENCHMARK = "HIST"
 
 
@@ -45,12 +47,16 @@ class Portfolio(Lineup):
             return True
         return "company" in self.rows and self.settings.show_projects
 
+    def fund(self, budget: Any = None, annual_budget: Any = None) -> Funding:
+        """The best plan within these limits, and how it would differ with other budgets or chances."""
+        if not self.is_planned:
+            raise UnsupportedError(NOT_NAMED)
+        return Funding(self.valuation, budget, annual_budget)
+
     @cached_property
     def funding(self) -> Funding:
-        """The plan, and how it would differ with another budget or other chances."""
-        if not self.is_planned:
-            raise UnsupportedError("Funding needs a portfolio: give `assets`, or name a `portfolio`.")
-        return Funding(self.valuation)
+        """The same within the settings' limits."""
+        return self.fund(self.settings.budget, self.settings.annual_budget)
 
     @property
     def plan(self) -> Plan:

@@ -19,7 +19,7 @@ def money_sheets(path: LaunchPath) -> dict[str, pd.DataFrame]:
         return {}
     try:
         if settings.budget is not None or settings.annual_budget is not None:
-            sheets["Funding"] = Funding(valuation).survival()
+            sheets["Funding"] = Funding(valuation, settings.budget, settings.annual_budget).survival()
         if settings.deal:
             sheets["Deal"] = valuation.deal()
         if own_sales(path)[["peak_sales", "value"]].notna().any(axis=None):
