@@ -80,8 +80,9 @@ def test_chapters_lists_parameters_and_defaults(tmp_path):
 
 def test_a_pages_rerun_command_gives_its_settings_back():
     settings = Settings(repeats=25, phases="II", project="007", what_if={"route": ["Oral"]}, show_projects=False)
-    words = shlex.split(provenance.options(settings))
-    assert arguments.read_settings(None, list(zip(words[1::3], words[2::3], strict=True))) == settings
+    flag, data, *words = shlex.split(provenance.options(settings))
+    again = arguments.read_settings(None, list(zip(words[1::3], words[2::3], strict=True)), data=data)
+    assert (flag, again.model_dump()) == ("--data", settings.model_dump())
 
 
 def test_a_forks_own_parameters_keep_their_types():
@@ -100,3 +101,35 @@ def test_check_shows_roles_and_matches_and_its_settings_move_with_their_files(tm
     assert re.search(r"Cost \(\$k\) .* \$M .* decision input", report)
     assert re.search(r"Zedomab .* base rate, no rank", report)
     assert "No match for the indication 'Asthmaa'. Nearest: Asthma." in report
+
+
+@pytest.mark.parametrize(
+    ("default", "typed", "value"),
+    [
+        ("None", "2024-01-31", "2024-01-31"),
+        ("None", "010", "010"),
+        ("5", "010", 10),
+        ("None", "12:30", "12:30"),
+        ("0.5", "1e-3", 0.001),
+        ("False", "yes", True),
+        ("None", "[Bracket] Bio", "[Bracket] Bio"),
+        ("[]", "[010, 2, 2024-01-31]", ["010", 2, "2024-01-31"]),
+    ],
+)
+def test_a_forks_parameter_is_never_taken_for_a_date_or_an_octal(default, typed, value):
+    assert arguments.split_own([("x", typed)], {"x": ast.parse(default, mode="eval").body})[1] == {"x": value}
+
+
+def test_a_name_may_begin_with_a_bracket():
+    assert arguments.read_settings(None, [("portfolio", "[Bracket] Bio")]).portfolio == "[Bracket] Bio"
+    assert arguments.read_settings(None, [("portfolio", "[A, B]")]).portfolio == ("A", "B")
+
+
+def test_a_rerun_keeps_the_books_data_and_how_it_is_read_unless_it_names_data():
+    kept = {"data": "/a/export.csv", "decimal": "comma", "show_projects": False}
+    book = Settings(**kept, repeats=25).model_dump(mode="json") | {"a_retired_setting": 1}
+    assert arguments.kept_from(book, Settings(project="X")) == kept
+    assert arguments.kept_from(book, Settings(decimal="point", show_projects=True)) == {"data": "/a/export.csv"}
+    assert arguments.kept_from(book, Settings(data="simulated")) == {}
+    assert arguments.kept_from(book, Settings(data="/a/export.csv")) == {"show_projects": False}
+    assert arguments.kept_from(book, Settings(), own=["data"]) == {"show_projects": False}

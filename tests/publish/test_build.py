@@ -1,7 +1,9 @@
 """Building, rerunning and failing, on a book of three tiny chapters."""
 
+import base64
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -37,25 +39,33 @@ from types import SimpleNamespace
 
 import pandas as pd
 
-from analysis.data.simulator import simulate
+from analysis.data.sources import load_table
 from analysis.exhibits.page import Page
 from analysis.settings import Settings
 from analysis.workers import run_all
 
 assert "page" not in globals(), "a variable of the chapter before is still here"
 settings = Settings(**{{k: v for k, v in globals().items() if k in Settings.model_fields and v is not None}})
-page = Page("{name}", SimpleNamespace(table=simulate(n_projects=300).table, settings=settings))
+page = Page("{name}", SimpleNamespace(table=load_table(settings), settings=settings))
 with Path(os.environ["RUNS"]).open("a", encoding="utf-8") as log:
     print("{name}", file=log)
 
 # %%
 if settings.seed == 13:
-    time.sleep(600)
+    time.sleep(600 * ("{name}" == "one"))
+    1 / 0
+if "{name}" == "two" and settings.assets:
+    print(settings.assets.read_text())
 list(run_all([int, int], title="Counting", workers=1, scheduler=None))
 page.table("{name}", pd.DataFrame({{"repeats": [settings.repeats], "of": ["rows of {name}"]}}), caption="Repeats.")
 page.close()
 """
-TOC = "format: jb-book\nroot: front\nparts:\n  - caption: Parts\n    chapters: [{file: one}, {file: two}]\n"
+TOC = """
+format: jb-book
+root: front
+parts: [{caption: First, chapters: [{file: one}]}, {caption: Second, chapters: [{file: two}]}]
+"""
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 
 class Log:
@@ -99,8 +109,8 @@ def built(tmp_path_factory, table):
     book = Book(root / "out", Log(), Sources(root))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RUNS", str(root / "runs.txt"))
-        book.run_chapters(book.sources.chapters(), table, Settings())
-        assert runs() == ["one", "two", "front"]
+        book.run_chapters(book.sources.chapters(), table, Settings(jobs=2))
+        assert runs() in (["one", "two", "front"], ["two", "one", "front"])
     return book
 
 
@@ -120,11 +130,12 @@ def test_a_build_writes_pages_tables_notebooks_and_its_record(built, table):
     nbformat.validate(nbformat.read(built.out / "notebooks" / "one.ipynb", as_version=4))
     record = json.loads((built.out / "run.json").read_text(encoding="utf-8"))
     assert (record["data_hash"], record["settings"]["repeats"]) == (table.fingerprint, 10)
-    assert built.reporter.messages == []
+    assert "300 projects" in html(built, "two"), "the chapter read the table for itself"
+    assert [message[:5] for message in built.reporter.messages] == ["[1/3]", "[2/3]", "[3/3]"]
 
 
 def test_progress_reaches_the_reporter_and_stays_off_the_page(built):
-    assert built.reporter.progress[:3] == [("Counting", done, 2) for done in range(3)]
+    assert built.reporter.progress[-3:] == [("front: Counting", done, 2) for done in range(3)]
     assert "Counting: " not in (built.out / "notebooks" / "one.ipynb").read_text(encoding="utf-8")
 
 
@@ -133,7 +144,9 @@ def test_a_rerun_marks_the_other_pages_until_they_agree_again(book, table):
     assert "stale-page" not in html(book, "one")
     assert "repeats was 10, not 25" in html(book, "two")
     assert "repeats was 10, not 25" in html(book, "index")
-    assert f"one --out {shlex.quote(str(book.out))}</span> -p repeats 25" in unescape(html(book, "one"))
+    assert f"one --out {shlex.quote(str(book.out))}</span> --data simulated -p repeats 25" in unescape(
+        html(book, "one")
+    )
 
     book.run_chapters(book.sources.chapters(), table, Settings(jobs=1))
     assert runs() == ["one"], "a chapter ran again although nothing that matters to it had changed"
@@ -164,12 +177,53 @@ def test_a_failed_notebook_names_its_cell_and_leaves_the_book_whole(book, tmp_pa
     assert contents(book.out) == before
 
 
-def test_a_table_that_changes_during_a_build_is_never_cached_as_the_old_one(book):
-    old = simulate(n_projects=301).table  # the chapters find one of 300
-    for _ in range(2):
-        book.run_chapters(["one"], old, Settings())
-    assert runs() == ["one", "one"]
-    assert "it used another version of simulated" in html(book, "one")
+def test_only_pages_that_read_a_setting_are_marked_and_only_changed_ones_compiled(book, table, tmp_path):
+    (assets := tmp_path / "list.csv").write_text("first list", encoding="utf-8")
+    book.run_chapters(["two"], table, Settings(assets=assets, budget=900))
+    assert not any("stale-page" in html(book, name) for name in ("front", "one", "two"))
+    assert "assets <code>list.csv</code>" in html(book, "two")
+    assert "budget <code>" not in html(book, "two")
+
+    untouched = book.out / ".phasebook" / "stage" / "_build" / "html" / "two.html"
+    compiled_at = untouched.stat().st_mtime_ns
+    assets.write_text("second list", encoding="utf-8")
+    book.run_chapters(["one"], table, Settings(assets=assets))
+    assert "it used another version of list.csv" in html(book, "two")
+    assert "stale-page" not in html(book, "front")
+    assert untouched.stat().st_mtime_ns == compiled_at
+
+    book.run_chapters(["two"], table, Settings(assets=assets))
+    assert "second list" in html(book, "two")
+    assert "second" in (book.out / "html" / "searchindex.js").read_text(encoding="utf-8")
+
+
+def test_a_fork_keeps_its_pictures_and_dollars_needs_no_network_and_goes_when_deleted(book, table, tmp_path):
+    (tmp_path / "my plot.png").write_bytes(base64.b64decode(PIXEL))
+    prose = "From $5M to $150M. ![a](my%20plot.png) ![b](attachment:b.png) <img src='my plot.png'> $x^2$"
+    cells = [
+        nbformat.v4.new_markdown_cell(prose, attachments={"b.png": {"image/png": PIXEL}}),
+        nbformat.v4.new_code_cell("from tqdm.auto import tqdm\nsum(tqdm(range(101)))"),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), source := tmp_path / "mine.ipynb")
+    book.run_fork(source, Settings(), {})
+    page = html(book, "mine")
+    assert "From $5M to $150M." in page
+    assert r"\(x^2\)" in page
+    assert page.count(f'src="data:image/png;base64,{PIXEL}"') == 3
+    assert "5050" in page
+    assert not re.findall(r'<script[^>]* src="http', page)
+
+    source.unlink()
+    book.run_chapters(["one"], table, Settings())
+    assert not list(book.out.rglob("mine.*"))
+    assert "mine.html" not in html(book, "one")
+
+
+def test_a_failure_in_one_part_stops_the_other(book, table):
+    before = contents(book.out)
+    with pytest.raises(BuildError, match="two failed"):
+        book.run_chapters(["one", "two"], table, Settings(seed=13, jobs=2))  # `one` would sleep for ten minutes
+    assert contents(book.out) == before
 
 
 def test_a_killed_build_leaves_the_book_whole_and_the_next_one_right(book, table):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -10,6 +11,9 @@ import yaml
 from analysis.errors import InputError
 from analysis.publish.sources import BUILT_IN_DATA, input_files
 from analysis.settings import Settings, suggest
+from analysis.settings.columns import ColumnSettings
+from analysis.settings.reading import ReadingSettings
+from analysis.settings.registry import RegistrySettings
 from analysis.workers import connect
 
 if TYPE_CHECKING:
@@ -23,6 +27,23 @@ class _TextLoader(yaml.SafeLoader):
 
 
 _TextLoader.add_implicit_resolver("tag:yaml.org,2002:null", re.compile("^(~|null|)$"), ["~", "n", ""])
+
+
+class _PlainLoader(_TextLoader):
+    """Also reads yes, no and decimal numbers, but none of YAML's dates, octals and times of day."""
+
+
+for _tag, _pattern in {
+    "bool": "(?i:true|false|yes|no)",
+    "int": r"[-+]?(0|[1-9]\d*)",
+    "float": r"[-+]?((0|[1-9]\d*)?\.\d+|0|[1-9]\d*)([eE][-+]?\d+)?",
+}.items():
+    _PlainLoader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^{_pattern}$"), None)
+
+_DATA_SETTINGS = {
+    *("data", "snapshots", "unphased_stops", "assets", "previous", "cost_column", "value_column", "show_projects"),
+    *(name for group in (ReadingSettings, ColumnSettings, RegistrySettings) for name in group.model_fields),
+}
 
 
 def read_settings(file: Path | None, pairs: list[tuple[str, str]], **flags: Any) -> Settings:
@@ -45,17 +66,30 @@ def read_settings(file: Path | None, pairs: list[tuple[str, str]], **flags: Any)
 def split_own(
     pairs: list[tuple[str, str]], declared: dict[str, ast.expr]
 ) -> tuple[list[tuple[str, str]], dict[str, Any]]:
-    """Part the settings from the parameters that only a fork declares. Those are YAML, unless the default is text."""
+    """Part the settings from the parameters that only a fork declares."""
     known = [*Settings.model_fields, *declared]
     own = {}
     for name, text in pairs:
         if name not in known:
             raise InputError(f"There is no setting or parameter called {name!r}.{suggest(name, known)}")
         if name not in Settings.model_fields:
-            default = declared[name]
-            is_text = isinstance(default, ast.Constant) and isinstance(default.value, str)
-            own[name] = text if is_text else _load(text, f"Parameter {name!r}", yaml.SafeLoader)
+            own[name] = _own_value(name, text, declared[name])
     return [(name, text) for name, text in pairs if name not in own], own
+
+
+def kept_from(book: Mapping[str, Any], settings: Settings, own: Collection[str] = ()) -> dict[str, Any]:
+    """What a rerun keeps of a `book`'s settings: its data and how that is read, unless the run names data itself.
+
+    Args:
+        own: The settings that a fork sets for itself.
+    """
+    given = {*settings.model_fields_set, *own}
+    if "data" not in given:
+        names = _DATA_SETTINGS
+    else:  # licensed data stays licensed
+        names = {"show_projects"} if "data" in own or settings.data == book.get("data") else set()
+    usual = Settings().model_dump(mode="json")
+    return {name: value for name, value in book.items() if name in names - given and value != usual[name]}
 
 
 def require_file(path: Path) -> Path:
@@ -65,7 +99,7 @@ def require_file(path: Path) -> Path:
 
 
 def require_files(settings: Settings) -> list[Path]:
-    return [require_file(path) for path in input_files(settings)]
+    return [path if path.is_dir() else require_file(path) for path in input_files(settings)]
 
 
 def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
@@ -99,7 +133,29 @@ def _value(name: str, text: str) -> Any:
     """A list or mapping may be written as YAML or JSON, but a setting that holds text takes it as typed."""
     annotation = Settings.model_fields[name].annotation if name in Settings.model_fields else str
     holds_text = annotation in (str, Path) or set(get_args(annotation)) in ({str, type(None)}, {Path, type(None)})
-    return _load(text, f"Setting {name!r}") if not holds_text and text.startswith(("[", "{", "null")) else text
+    if holds_text or not text.startswith(("[", "{", "null")):
+        return text
+    try:
+        return _load(text, f"Setting {name!r}")
+    except InputError:
+        if str in get_args(annotation):  # a name such as "[Bracket] Bio"
+            return text
+        raise
+
+
+def _own_value(name: str, text: str, default: ast.expr) -> Any:
+    """A fork's parameter has its default's type. Where that says nothing, `010` and `2024-01-31` stay text."""
+    kind = type(default.value) if isinstance(default, ast.Constant) else None
+    if kind is str:
+        return text
+    if kind in (int, float) and re.fullmatch(r"[-+]?\d+", text):
+        return int(text)
+    try:
+        return _load(text, f"Parameter {name!r}", _PlainLoader)
+    except InputError:
+        if isinstance(default, ast.List | ast.Tuple | ast.Dict):
+            raise
+        return text
 
 
 def _load(text: str | bytes, subject: str, loader: type[yaml.SafeLoader] = _TextLoader) -> Any:

@@ -1,8 +1,10 @@
 """What stands behind a page: its data and settings, and the command that makes it again."""
 
+import hashlib
 import json
 import shlex
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -29,9 +31,14 @@ def record(table: ProjectTable, settings: Settings) -> dict[str, Any]:
         "caveat": table.source.caveat,
         "data_hash": table.fingerprint,
         "settings": settings.model_dump(mode="json", exclude=PLACEMENT),
+        "inputs": {name: _digest(path) for name, path in settings if isinstance(path, Path) and path.is_file()},
         "code_hash": code_fingerprint(),
         "versions": versions(),
     }
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def chosen(settings: Settings) -> dict[str, Any]:
@@ -57,11 +64,13 @@ def options(settings: Settings) -> str:
     """The command-line options that give these settings, quoted for a shell.
 
     >>> print(options(Settings(data="my file.csv", repeats=25)))
-    -p repeats 25 --data 'my file.csv'
+    --data 'my file.csv' -p repeats 25
     """
-    words: list[str] = []
-    for name, value in chosen(settings).items():
-        words += [f"--{name}", value] if name in ("data", "preset") else ["-p", name, as_typed(value)]
+    words = []  # the data is always named, or a rerun would keep that of the book that it goes into
+    for name, value in (settings.model_dump(include={"data"}) | chosen(settings)).items():
+        words += (
+            [f"--{name}", value] if name in ("data", "preset", "assets", "previous") else ["-p", name, as_typed(value)]
+        )
     return shlex.join(words)
 
 
@@ -82,13 +91,15 @@ def banner(table: ProjectTable, settings: Settings) -> Markup:
 
 
 def brief(value: Any) -> str:
-    """A setting's value in words.
+    """A setting's value in words, and a file by its name alone.
 
     >>> brief({"route": ["Oral", "Topical"], "deal": {"upfront": 50}, "orphan": True})
     'route: Oral, Topical; deal: (upfront: 50); orphan: true'
     """
     if value is None or value in ([], {}):
         return "none"
+    if isinstance(value, str) and Path(value).is_absolute():
+        return Path(value).name
     if isinstance(value, dict):
         return "; ".join(f"{k}: ({brief(v)})" if isinstance(v, dict) else f"{k}: {brief(v)}" for k, v in value.items())
     return ", ".join(map(brief, value)) if isinstance(value, list) else as_typed(value)

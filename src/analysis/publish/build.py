@@ -1,33 +1,22 @@
 """Run chapters or a fork, and refresh the book."""
 
 import re
-from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from analysis.cache import Cache
 from analysis.data.table import ProjectTable
 from analysis.exhibits import provenance
-from analysis.publish import notebooks, site
-from analysis.publish.folder import OutputFolder, digest
-from analysis.publish.kernel import Kernel
+from analysis.publish import Reporter, forks, notebooks, site
+from analysis.publish.chapters import Chapters
+from analysis.publish.folder import OutputFolder
 from analysis.publish.pages import Executed
-from analysis.publish.sources import PACKAGE, Sources, input_files
+from analysis.publish.processes import Processes
+from analysis.publish.sources import Sources
 from analysis.settings import Settings
 
 _SPHINX_PAGES = ("index", "genindex", "search")
-_DRAWING_LIBRARIES = ("matplotlib", "seaborn", "itables")
-
-
-class Reporter(Protocol):
-    """Whoever follows a build."""
-
-    def step(self, label: str) -> AbstractContextManager[None]: ...
-    def advance(self, title: str, done: int, total: int) -> None: ...
-    def tell(self, message: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -38,21 +27,20 @@ class Book:
     reporter: Reporter
     sources: Sources = field(default_factory=Sources.installed)
 
-    def run_chapters(self, names: list[str], table: ProjectTable, settings: Settings) -> None:
+    def run_chapters(
+        self, names: list[str], table: ProjectTable, settings: Settings, started: Processes | None = None
+    ) -> None:
         """Execute those of the chapters whose source, code, data or settings have changed, and compile the book."""
-        folder, record = self._folder(), provenance.record(table, settings)
-        inputs = _inputs(table, settings)
-        with folder.locked():
+        folder = self._folder()
+        with folder.locked(), started or Processes() as processes:
             _claim(folder, names)
-            pages = site.kept_pages(folder)
-            with Kernel(folder.scratch, self.reporter.advance) as kernel:
-                for number, name in enumerate(names, start=1):
-                    with self.reporter.step(f"[{number}/{len(names)}] {name}"):
-                        page = _chapter(kernel, self.sources.find(name), settings, record, inputs)
-                    pages[name] = self._reported(page)
+            pages = self._kept_pages(folder)
+            chapters = Chapters(self.sources, table, settings, folder.scratch, self.reporter)
+            with self.reporter.step("Chapters"):
+                pages |= {name: self._reported(page) for name, page in chapters.run(names, processes).items()}
             if not settings.show_projects:
                 pages = self._without_projects(pages)
-            self._publish(folder, pages, record)
+            self._publish(folder, pages, chapters.record, processes)
 
     def run_fork(self, source: Path, settings: Settings, own: dict[str, Any]) -> str:
         """Execute a notebook in its own folder, add it to the book, and return its page's name.
@@ -64,20 +52,30 @@ class Book:
         target = [source.stem if builtin else str(source)]
         for name, value in own.items():
             target += ["-p", name, provenance.as_typed(value)]
-        with folder.locked():
-            pages = site.kept_pages(folder)
+        with folder.locked(), Processes(None if builtin else source.parent) as processes:
+            processes.start()
+            pages = self._kept_pages(folder)
             name = self._name_for(source, target[0], pages)
             _claim(folder, [name])
-            with (
-                Kernel(folder.scratch if builtin else source.parent, self.reporter.advance) as kernel,
-                self.reporter.step(source.name),
-            ):
-                notebook = kernel.execute(source.name, notebooks.read(source), notebooks.given(settings) | own)
+            with self.reporter.step(source.name):
+                parameters = notebooks.given(settings) | own
+                notebook = processes.kernel.execute(
+                    source.name, notebooks.read(source), parameters, self.reporter.advance
+                )
+            forks.make_whole(notebook, source.parent)
             pages[name] = self._reported(Executed(name, notebook, target))
             # A fork is a side question: where it differs from the chapters, it is the one to be marked.
             has_chapters = pages.keys() & set(self.sources.chapters())
-            self._publish(folder, pages, site.latest_run(folder) if has_chapters else pages[name].record)
+            self._publish(folder, pages, folder.latest_run() if has_chapters else pages[name].record, processes)
         return name
+
+    def _kept_pages(self, folder: OutputFolder) -> dict[str, Executed]:
+        """The book's pages, without those whose notebook has been deleted."""
+        pages, known = site.kept_pages(folder), self.sources.notebooks()
+        gone = [name for name, page in pages.items() if not (page.target[0] in known or Path(page.target[0]).exists())]
+        if gone:
+            self.reporter.tell(f"Left out, because their notebooks are gone: {', '.join(gone)}")
+        return {name: page for name, page in pages.items() if name not in gone}
 
     def _folder(self) -> OutputFolder:
         return OutputFolder(self.out.absolute(), self.reporter.tell)
@@ -100,35 +98,18 @@ class Book:
             self.reporter.tell(f"{page.name} warned:\n{page.warnings}")
         return page
 
-    def _publish(self, folder: OutputFolder, pages: dict[str, Executed], latest: dict[str, Any] | None) -> None:
+    def _publish(
+        self, folder: OutputFolder, pages: dict[str, Executed], latest: dict[str, Any] | None, processes: Processes
+    ) -> None:
         options = [] if self.out == Path("_build") else ["--out", str(self.out)]
         with self.reporter.step("HTML"):
-            warnings = site.write(self.sources, pages, latest, folder, options)
+            processes.dismiss_kernels()
+            warnings = site.write(self.sources, pages, latest, folder, options, processes.compiler)
             folder.publish()
         if warnings:
             self.reporter.tell(f"Jupyter Book warned:\n{warnings}")
         if stale := [name for name, page in pages.items() if page.differences(latest)]:
             self.reporter.tell(f"Marked as not from the latest run: {', '.join(sorted(stale))}")
-
-
-def _chapter(kernel: Kernel, source: Path, settings: Settings, record: dict[str, Any], inputs: object) -> Executed:
-    """The chapter's page, from the cache or else executed."""
-    name, cache = source.stem, Cache()
-    key = ("chapter", name, digest(source), record, inputs)
-    with suppress(KeyError):
-        return cache[key]
-    page = Executed(name, kernel.execute(name, notebooks.read(source), notebooks.given(settings)), [name])
-    # A chapter reads the table for itself. If the file has changed since the build began, the key is not this page's.
-    if not page.differences(record):
-        cache[key] = page
-    return page
-
-
-def _inputs(table: ProjectTable, settings: Settings) -> tuple[object, ...]:
-    """All that can change a chapter's page, beside its own source and the run's record."""
-    code = sorted(path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    files = [digest(path) for path in [*code, *input_files(settings)]]
-    return table.source, files, [version(name) for name in _DRAWING_LIBRARIES]
 
 
 def _claim(folder: OutputFolder, names: list[str]) -> None:

@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from analysis.errors import InputError
 
 STATE = ".phasebook"
+# Executed notebooks as the next run reads them. Those in notebooks/ are the reader's to open and change.
+KEPT = f"{STATE}/pages"
 _MANIFEST = f"{STATE}/files.json"  # each file that Phasebook wrote, with its hash
 
 
@@ -28,6 +31,7 @@ class OutputFolder:
         self.root = root
         self.scratch = root / STATE / "scratch"
         self.draft = self.scratch / "draft"
+        self.stage = root / STATE / "stage"
         self._ready = root / STATE / "ready"
         self._tell = tell
 
@@ -57,6 +61,8 @@ class OutputFolder:
         ours = _manifest(self.root)
         for name in names:
             path = self.root / name
+            if name in ours and path.is_file():
+                continue
             blocked = [parent for parent in path.parents if parent.is_file()]
             if path.is_dir() or (path.exists() and name not in ours):
                 blocked.append(path)
@@ -68,6 +74,10 @@ class OutputFolder:
         ours = _manifest(self.root)
         paths = sorted(self.root.glob(pattern))
         return [path for path in paths if digest(path) == ours.get(path.relative_to(self.root).as_posix())]
+
+    def latest_run(self) -> dict[str, Any] | None:
+        """The record that the book holds its pages against."""
+        return next((json.loads(path.read_bytes()) for path in self.intact(f"{KEPT}/latest.json")), None)
 
     def publish(self) -> None:
         """Replace the previous book with the draft."""

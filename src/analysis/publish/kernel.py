@@ -1,11 +1,13 @@
 """Execute notebooks with papermill, one after another in a kernel of this very interpreter."""
 
+import ast
 import logging
 import os
 import subprocess
 import textwrap
 from pathlib import Path
-from typing import Any, Self
+from threading import Lock
+from typing import Any
 
 import papermill
 from jupyter_client import KernelManager
@@ -20,6 +22,7 @@ from analysis.publish import BuildError
 from analysis.workers import PROGRESS, Listener
 
 _SHOWN_LINES = 6
+_GUEST = "__import__('importlib').import_module('analysis.publish.guest')"  # binds no name in the notebook
 
 # Parameters are validated before they get here. Papermill would warn of each one that a notebook does not list.
 logging.getLogger("papermill").setLevel(logging.ERROR)
@@ -28,41 +31,69 @@ logging.getLogger("papermill").setLevel(logging.ERROR)
 class Kernel:
     """Starts on first use. Notebooks share its imports and worker processes, but no variables."""
 
-    def __init__(self, folder: Path, listener: Listener) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._listener = listener
+        self._lock, self._closed, self._busy = Lock(), False, True
         # With no folders to search, the only kernel left is the one for `sys.executable`.
         self._manager = KernelManager(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             client_class="jupyter_client.asynchronous.AsyncKernelClient",
         )
 
-    def __enter__(self) -> Self:
-        return self
+    def start(self) -> None:
+        """Begin the imports that every chapter needs."""
+        with self._lock:
+            if self._closed:
+                raise BuildError("The build was stopped.")
+            if not self._manager.has_kernel:
+                self._manager.start_kernel(
+                    cwd=self._folder,
+                    env=_environment(),
+                    extra_arguments=[
+                        "--HistoryManager.enabled=False",  # or IPython would keep each run's parameters
+                        "--IPKernelApp.exec_lines=import analysis.study",
+                    ],
+                    # What a notebook prints reaches its outputs; these streams only repeat it.
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        if self._manager.has_kernel:
-            self._manager.shutdown_kernel(now=failure is not None)
+    def dismiss(self) -> None:
+        """Let it wind down while the build goes on."""
+        if self._manager.has_kernel and not self._busy:
+            self._manager.request_shutdown()
+        else:
+            self.close()
 
-    def execute(self, name: str, notebook: NotebookNode, parameters: dict[str, Any]) -> NotebookNode:
-        """The notebook with its outputs."""
-        if not self._manager.has_kernel:
-            self._manager.start_kernel(
-                cwd=self._folder,
-                env=_environment(),
-                extra_arguments=["--HistoryManager.enabled=False"],  # or IPython would keep each run's parameters
-                # What a notebook prints reaches its outputs; these streams only repeat it.
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
+    def close(self) -> None:
+        """Stop it for good, from any thread. An idle kernel gets the time to stop its workers."""
+        with self._lock:
+            self._closed = True
+            if self._manager.has_kernel:
+                self._manager.shutdown_kernel(now=self._busy)
+
+    def execute(
+        self,
+        name: str,
+        notebook: NotebookNode,
+        parameters: dict[str, Any],
+        listener: Listener,
+        table: Path | None = None,
+    ) -> NotebookNode:
+        """The notebook with its outputs, and in its metadata the settings that it read. See `guest` for `table`."""
+        self.start()
+        self._busy = True
+        options = {"km": self._manager, "listener": listener, "table": table and str(table)}
         try:
-            return papermill.execute_notebook(
-                notebook, None, parameters, "phasebook", progress_bar=False, km=self._manager, listener=self._listener
+            executed = papermill.execute_notebook(
+                notebook, None, parameters, "phasebook", progress_bar=False, **options
             )
         except papermill.PapermillExecutionError as error:
             raise _explain(name, error) from None
         except DeadKernelError:
             raise BuildError(f"Python died while running {name}, perhaps for lack of memory. Try --jobs 1.") from None
+        self._busy = False
+        return executed
 
 
 def _environment() -> dict[str, str]:
@@ -89,10 +120,18 @@ class _Client(PapermillNotebookClient):
     """Starts each notebook afresh, and passes its progress reports to a listener in place of the page."""
 
     listener: Listener
+    table: str | None
 
     def papermill_execute_cells(self) -> None:
-        self.wait_for_reply(self.kc.execute("get_ipython().reset()", silent=True))
+        self._evaluate(f"get_ipython().reset(), {_GUEST}.begin({self.table!r})")
         super().papermill_execute_cells()
+        self.nb.metadata.phasebook_settings_read = self._evaluate(f"{_GUEST}.settings_read()")
+
+    def _evaluate(self, expression: str) -> Any:
+        """An expression's value in the kernel, without a trace in the notebook. None if that fails."""
+        reply = self.wait_for_reply(self.kc.execute("", silent=True, user_expressions={"it": expression}))
+        shown = reply["content"].get("user_expressions", {}).get("it", {}).get("data", {})
+        return ast.literal_eval(shown.get("text/plain", "None"))
 
     def process_message(self, message: dict[str, Any], *arguments: Any) -> NotebookNode | None:
         if report := message["content"].get("metadata", {}).get(PROGRESS):
@@ -105,7 +144,7 @@ class _Engine(Engine):
     @classmethod
     def execute_managed_notebook(cls, nb_man: Any, kernel_name: str, **options: Any) -> NotebookNode:
         client = _Client(nb_man, km=options["km"], timeout=None, record_timing=False)
-        client.listener = options["listener"]
+        client.listener, client.table = options["listener"], options["table"]
         try:
             return client.execute()
         finally:

@@ -43,6 +43,12 @@ def title(notebook: NotebookNode) -> str | None:
     return heading[1] if heading else None
 
 
+def title_in(chapter: Path) -> str | None:
+    """The same for a chapter's file, without parsing it."""
+    heading = re.search(r"^# # (.+)", chapter.read_text(encoding="utf-8"), re.MULTILINE)
+    return heading[1] if heading else None
+
+
 def parameters(notebook: NotebookNode) -> dict[str, ast.expr]:
     """What the parameters cell assigns to each name."""
     cell = _parameters_cell(notebook)

@@ -1,34 +1,29 @@
 """Compile executed notebooks and prose into the files of a book."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import nbformat
 import yaml
 
-from analysis.publish import BuildError, notebooks, pages
-from analysis.publish.folder import STATE, OutputFolder
+from analysis.publish import notebooks, pages, stage
+from analysis.publish.compiler import Compiler
+from analysis.publish.folder import KEPT, OutputFolder
 from analysis.publish.pages import Executed
 from analysis.publish.sources import Sources
 
-# Executed notebooks as the next run reads them. Those in notebooks/ are the reader's to open and change.
-_KEPT = f"{STATE}/pages"
+_COMPILING_LIBRARIES = ("phasebook", "jupyter-book", "sphinx", "myst-nb", "sphinx-book-theme", "pydata-sphinx-theme")
 
 
 def kept_pages(out: OutputFolder) -> dict[str, Executed]:
     """The pages of the book that is in `out` now."""
-    saved = {path.stem: nbformat.read(path, as_version=4) for path in out.intact(f"{_KEPT}/*.ipynb")}
+    saved = {
+        path.stem: nbformat.v4.to_notebook(json.loads(path.read_bytes())) for path in out.intact(f"{KEPT}/*.ipynb")
+    }
     return {name: Executed(name, notebook, notebook.metadata.phasebook_target) for name, notebook in saved.items()}
-
-
-def latest_run(out: OutputFolder) -> dict[str, Any] | None:
-    """The record that the book in `out` holds its pages against."""
-    return next((json.loads(path.read_bytes()) for path in out.intact(f"{_KEPT}/latest.json")), None)
 
 
 def write(
@@ -37,62 +32,71 @@ def write(
     latest: dict[str, Any] | None,
     out: OutputFolder,
     options: list[str],
+    compiler: Compiler,
 ) -> str:
     """Write the whole book to `out.draft`, and return Jupyter Book's warnings."""
-    stage, chapters = out.scratch / "stage", sources.chapters()
-    shutil.copytree(sources.root / "book", stage, copy_function=shutil.copyfile)  # an install may be read-only
+    chapters = sources.chapters()
     forks = sorted(executed.keys() - set(chapters))
     exhibits: dict[str, bytes] = {}
-    summary = {}
+    staged, summary = {}, {}
     for name in [*(chapter for chapter in chapters if chapter in executed), *forks]:
         page = executed[name]
-        differences = page.differences(latest)
-        notebook = pages.for_readers(page, differences, options)
+        notebook = pages.for_readers(page, options)
         files = pages.unpack(notebook, name, taken=exhibits, apart=name in forks)
         exhibits |= files
-        nbformat.write(notebook, stage / f"{name}.ipynb")
+        staged[f"{name}.ipynb"] = _serialised(notebook)
         _keep(page, out.draft)
-        summary[name] = {"stale": differences, "files": sorted(files), **(page.record or {})}
-    for name in sources.pages():
-        if not any(stage.glob(f"{name}.*")):
-            title = notebooks.title(notebooks.read(sources.find(name))) if name in chapters else None
-            _save(stage / f"{name}.md", pages.placeholder(name, title or name, list(summary)).encode())
-    if latest:
-        for path in stage.glob("*.md"):
-            _save(path, pages.labelled(path.read_text(encoding="utf-8"), latest).encode())
+        summary[name] = {"stale": page.differences(latest), "files": sorted(files), **(page.record or {})}
 
-    warnings = _compile(sources, forks, stage, out.draft / "html")
+    titles = {name: notebooks.title_in(sources.find(name)) or name for name in chapters}
+    absent = {
+        f"{name}.md": pages.placeholder(name, titles[name], list(summary)) for name in chapters if name not in executed
+    }
+    frame = _frame(sources, forks)
+    staged |= frame | {name: pages.labelled(text, latest).encode() for name, text in (_prose(sources) | absent).items()}
+    # Sphinx's own files keep what a page held, which must not outlive a switch to `show_projects false`.
+    outline = frame, titles, [page.may_show_projects for _, page in sorted(executed.items())]
+    html, warnings = stage.compiled(out.stage, staged, (outline, list(map(version, _COMPILING_LIBRARIES))), compiler)
+
+    shutil.copytree(html, out.draft / "html", copy_function=shutil.copyfile)
+    for name, found in summary.items():
+        path = out.draft / "html" / f"{name}.html"
+        path.write_bytes(pages.marked(path.read_bytes(), found["stale"]))
+    # The front page itself, not a redirect to it.
+    shutil.copyfile(out.draft / "html" / f"{sources.pages()[0]}.html", out.draft / "html" / "index.html")
     for name, content in exhibits.items():
         for folder in (out.draft, out.draft / "html"):  # html/ has its own copy, so that it can be sent on alone
             _save(folder / name, content)
-    _save(out.draft / _KEPT / "latest.json", json.dumps(latest).encode())
+    _save(out.draft / KEPT / "latest.json", json.dumps(latest).encode())
     _save(out.draft / "run.json", json.dumps({**(latest or {}), "pages": summary}, indent=2).encode())
     return warnings
 
 
+def _prose(sources: Sources) -> dict[str, str]:
+    return {path.name: path.read_text(encoding="utf-8") for path in (sources.root / "book").glob("*.md")}
+
+
+def _frame(sources: Sources, forks: list[str]) -> dict[str, bytes]:
+    """The files that shape every page: the contents, the configuration, and styles."""
+    toc, book = sources.toc(), sources.root / "book"
+    if forks:
+        toc["parts"].append({"caption": "Your notebooks", "chapters": [{"file": n, "title": n} for n in forks]})
+    static = (path for path in sorted(book.rglob("*")) if path.is_file() and path.suffix != ".md")
+    return {path.relative_to(book).as_posix(): path.read_bytes() for path in static} | {
+        "_toc.yml": yaml.safe_dump(toc).encode(),
+        "_config.yml": (sources.root / "_config.yml").read_bytes(),
+    }
+
+
 def _keep(page: Executed, draft: Path) -> None:
     page.notebook.metadata.phasebook_target = page.target
-    content = nbformat.writes(page.notebook).encode()
-    for folder in (_KEPT, "notebooks"):
+    content = _serialised(page.notebook)
+    for folder in (KEPT, "notebooks"):
         _save(draft / folder / f"{page.name}.ipynb", content)
 
 
-def _compile(sources: Sources, forks: list[str], stage: Path, html: Path) -> str:
-    toc = sources.toc()
-    if forks:
-        toc["parts"].append({"caption": "Your notebooks", "chapters": [{"file": n, "title": n} for n in forks]})
-    (stage / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
-    shutil.copyfile(sources.root / "_config.yml", stage / "_config.yml")
-
-    # In a process of its own, because Sphinx takes over logging and docutils for good.
-    command = [sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()", "build", "-q", str(stage)]
-    plain = os.environ | {"NO_COLOR": "1", "PYTHONUTF8": "1"}
-    done = subprocess.run(command, env=plain, capture_output=True, encoding="utf-8", errors="replace", check=False)
-    if done.returncode:
-        raise BuildError(f"Jupyter Book failed:\n{done.stderr.split('Traceback')[0].strip() or done.stderr.strip()}")
-    (stage / "_build" / "html").rename(html)
-    shutil.copy(html / f"{toc['root']}.html", html / "index.html")  # the page itself, not a redirect to it
-    return done.stderr.strip()
+def _serialised(notebook: nbformat.NotebookNode) -> bytes:
+    return json.dumps(notebook, sort_keys=True).encode()  # `nbformat.writes` would validate each page again
 
 
 def _save(path: Path, content: bytes) -> None:

@@ -1,6 +1,7 @@
 """What a book is made from: chapters, prose, the two YAML files, and the files that its settings name."""
 
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,8 +31,7 @@ class Sources:
 
     def pages(self) -> list[str]:
         """Every page in reading order, front page first."""
-        toc = self.toc()
-        return [toc["root"], *(entry["file"] for part in toc["parts"] for entry in part["chapters"])]
+        return [self.toc()["root"], *chain(*self.parts())]
 
     def notebooks(self) -> dict[str, Path]:
         """The chapters, and the notebooks that only serve as a start for forks."""
@@ -39,8 +39,12 @@ class Sources:
 
     def chapters(self) -> list[str]:
         """The pages that are notebooks, in the order they run: the front page sums up the others, so it is last."""
-        front, *rest = self.pages()
-        return [name for name in (*rest, front) if name in self.notebooks()]
+        (front, *rest), known = self.pages(), self.notebooks()
+        return [name for name in (*rest, front) if name in known]
+
+    def parts(self) -> list[list[str]]:
+        """The pages under each caption of the contents."""
+        return [[entry["file"] for entry in part["chapters"]] for part in self.toc()["parts"]]
 
     def find(self, name: str) -> Path:
         """The notebook called `name`, or else the one at that path."""
@@ -56,7 +60,7 @@ class Sources:
 
 
 def input_files(settings: Settings) -> list[Path]:
-    """Every file that the settings name."""
+    """Every file or folder that the settings name."""
     values = [*dict(settings).values(), *([] if settings.data in BUILT_IN_DATA else [Path(settings.data)])]
     items = [item for value in values for item in (value.values() if isinstance(value, dict) else [value])]
     return [item for item in items if isinstance(item, Path)]

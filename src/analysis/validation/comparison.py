@@ -31,15 +31,30 @@ class Comparison(Contents):
     """
 
     def __init__(self, experiment: Experiment, own: Sequence[Learner] = ()) -> None:
-        self.experiment = experiment
-        self.protocol = Protocol.from_settings(experiment.settings)
-        self.bart = bart(experiment.settings.bart_engine)
-        known = base_learners(experiment.settings.bart_engine) | {ENSEMBLE.name: ENSEMBLE}
+        self.experiment, self._own = experiment, own
         self._selections: dict[tuple[Learner, ...], Selection] = {}
         self._results: dict[tuple[object, ...], Results] = {}
-        self.learners = [*(known[name] for name in experiment.settings.models), *own]
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        """The paper's rules of validation."""
+        return Protocol.from_settings(self.experiment.settings)
+
+    @cached_property
+    def bart(self) -> Learner:
+        """BART, whether or not it is among the learners."""
+        return bart(self.experiment.settings.bart_engine)
+
+    @cached_property
+    def learners(self) -> list[Learner]:
+        """The learners that are compared."""
+        known = base_learners(self.experiment.settings.bart_engine) | {ENSEMBLE.name: ENSEMBLE}
+        return [*(known[name] for name in self.experiment.settings.models), *self._own]
+
+    @property
+    def _entrants(self) -> list[Learner]:
         # The baselines cost next to nothing while a split's matrices are at hand, and would otherwise rebuild them.
-        self._entrants = [*self.learners, DISCR, HIST]
+        return [*self.learners, DISCR, HIST]
 
     @cached_property
     def thin_phases(self) -> dict[str, str]:

@@ -76,12 +76,12 @@ class Selection:
 
     def finish(self) -> Self:
         """Set each cut-off from the inner splits of the last step, and form the ensemble."""
-        models = self._experiment.settings.models
         for choices in self.choices.values():
             choices.update(
                 {name: replace(c, cutoff=best_cutoff(*c.pooled())) for name, c in choices.items() if c.units}
             )
             if ENSEMBLE in self._learners:
+                models = self._experiment.settings.models
                 choices[ENSEMBLE.name] = _ensemble([c for name, c in choices.items() if name in models and c.units])
             if HIST in self._learners:
                 choices[HIST.name] = Choice(Recipe(HIST), HIST_CUTOFF)

@@ -93,9 +93,9 @@ class LeakagePage(Page):
         """When the forward test was frozen, and what it counts."""
         self.say(
             "Knowledge is frozen on {cutoffs:%d %B %Y}, and outcomes are known up to {end:%d %B %Y}. {outcome}",
-            cutoffs=list(getattr(test, "cutoffs", [test.cutoff])),
+            cutoffs=list(test.cutoffs),
             end=test.end,
-            outcome=getattr(test, "outcome", ""),
+            outcome=test.outcome,
         )
         self.notes([self.study.table.source.history_caveat, *test.notes])
 
@@ -190,7 +190,7 @@ class LeakagePage(Page):
 
 def _forward_scores(scores: pd.DataFrame) -> pd.DataFrame:
     specs = {"auc": ".2f", "brier": ".3f", "skill": "+.0%"}
-    shown = {name: layouts.interval(scores, name, spec, f"{name}_") for name, spec in specs.items() if name in scores}
+    shown = {name: layouts.interval(scores, name, spec, f"{name}_") for name, spec in specs.items()}
     headers = {
         "phase": "Phase",
         "method": "Method",
@@ -201,4 +201,4 @@ def _forward_scores(scores: pd.DataFrame) -> pd.DataFrame:
         "mean_forecast": "Forecast",
         "realised": "Passed",
     }
-    return layouts.named(scores.assign(**shown).replace({"method": layouts.METHODS}), headers, optional=["skill"])
+    return layouts.named(scores.assign(**shown).replace({"method": layouts.METHODS}), headers)
