@@ -63,6 +63,8 @@ def test_everyday_diseases_find_their_mesh_terms(pharmaprojects):
     assets = read("indication,phase\n" + "".join(f"{name},3\n" for name in terms), pharmaprojects)
     assert dict(assets.matches[["typed", "match"]].to_numpy()) == terms
     assert assets.rows["indication"].tolist() == list(terms.values())
+    assert assets.rows["therapeutic_area"].notna().all()
+    assert assets.rows[["target_class", "genetic_evidence"]].isna().all(axis=None)
     assert not assets.unmatched.any()
 
 

@@ -93,7 +93,8 @@ def match_by_drug(matched: Matched, rows: pd.DataFrame, trials: Trials) -> None:
             )
     del assets["trial_id"]  # it holds projects by now
     found = pd.DataFrame.from_dict(histories, orient="index").reindex(columns=rows.columns).astype(rows.dtypes)
-    assets["molecule"] = found["molecule"].reindex(assets.index).fillna(assets["molecule"])
+    for name in ("molecule", "indication"):  # of several in a cell, the one whose project was taken
+        assets[name] = found[name].reindex(assets.index).fillna(assets[name])
     matched.fill(found.drop(columns=["project_id", "status", "outcome_date", schema.REVIEW]))
     areas = rows.groupby("indication")["therapeutic_area"].first()
     matched.fill(assets["indication"].map(areas).astype("str").to_frame("therapeutic_area"))

@@ -14,6 +14,7 @@ from analysis.data.pharmaprojects.files import fetch_files
 from analysis.data.pharmaprojects.snapshots import ensembl_ids
 from analysis.data.table import ProjectTable
 
+_OF_THE_DISEASE = "market|therapeutic_area|^disease_"
 # A conjugate's payload and a T-cell engager's second arm are shared by many drugs, and say little about any.
 _INCIDENTAL = re.compile(r"TOP1|TUB[AB].*|CD3[DEG]")
 
@@ -63,7 +64,9 @@ def match_by_target(matched: Matched, table: ProjectTable) -> None:
     _keep_one_of_each(matched, rows)
     pairs = matched.assets[["mechanism", "indication"]].dropna(subset="indication")
     if len(pairs):
-        matched.fill(annotations.known_on(table.known_at, pairs).join(annotations.known_in_2022(pairs)))
+        facts = annotations.known_on(table.known_at, pairs).join(annotations.known_in_2022(pairs))
+        matched.fill(facts.filter(regex=_OF_THE_DISEASE))
+        matched.fill(facts[pairs["mechanism"].isin(rows["mechanism"])])  # of no gene, "no evidence" would be untrue
 
 
 def _keep_one_of_each(matched: Matched, rows: pd.DataFrame) -> None:
