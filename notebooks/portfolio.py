@@ -105,10 +105,10 @@ past = chosen.against_hist()
 page.show_backtest(past, chosen.title)
 
 # %% tags=["answer"]
-page.conclude(chosen.title, launches, chosen.forecast())
+page.conclude(chosen.title, launches, len(chosen.path), chosen.path.conditional_on)
 
 # %% tags=["answer"]
-page.conclude_funding(totals, after_cuts)
+page.conclude_funding(totals, after_cuts, chosen.path.conditional_on)
 
 # %% tags=["answer"]
 page.show_trust(study.pipeline.accuracy.quoted(chosen.phases))

@@ -48,9 +48,9 @@ def run(monkeypatch, tmp_path):
 def test_the_funding_headline_can_be_rebuilt_from_its_tables(run):
     text, tables = run("portfolio", TWELVE, budget=0.4)
     plan, launches = tables["funding_plan"].query("funded"), tables["launches_before_and_after"]
-    assert f"Within a budget of $0.4M, the best plan funds {len(plan)} of them" in text
+    assert f"Within a budget of $0.4M, the best plan funds {len(plan)} of 12" in text
     assert f"keeps an rNPV of ${plan['gain'].sum():,.0f}M" in text
-    assert f"It brings {launches['total_mean'].iloc[-1]:.1f} launches on average" in text
+    assert f"with a mean of {launches['total_mean'].iloc[-1]:.1f})" in text
     assert len(tables["cut_list"]) == 12 - len(plan) > 0
     assert tables["must_fund"]["asset"].tolist() == ["<b>Secret3"]
     assert "A list of assets has no past to test on" in text

@@ -87,4 +87,4 @@ def test_a_budget_in_another_currency_is_refused_before_any_work(tmp_path):
 
 
 def test_a_base_rate_is_not_passed_off_as_a_ranking(portfolio):
-    assert "no ranking in phase I" in portfolio.valuation.caveats()[0]
+    assert "offers no ranking" in " ".join(portfolio.valuation.caveats())

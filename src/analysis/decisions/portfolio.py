@@ -15,10 +15,10 @@ from analysis.decisions.valuation import Valuation
 from analysis.errors import UnsupportedError
 from analysis.forecast.lineup import GROUPS, Lineup
 from analysis.settings.decisions import millions
+from analysis.validation.forward import HIST, OURS
 
 MOST_UNNAMED = 200  # projects. A table with no more than this may be one company's own.
 NOT_NAMED = "No portfolio is named, and a whole industry has no budget. Give `assets`, or name a `portfolio`."
-_BENCHMARK = "HIST"
 
 
 class Portfolio(Lineup):
@@ -78,12 +78,11 @@ class Portfolio(Lineup):
 
     def against_hist(self) -> pd.DataFrame:
         """How many more phases its past projects would have passed, had the forecast and not HIST chosen half."""
-        scorer, past = self.pipeline.scorer, self._past_projects()
-        found = [
-            {"phase": phase} | backtest.against(cohorts, scorer.bases[phase], _BENCHMARK, self.settings.seed)
-            for phase, cohorts in past.groupby("phase")
-            if scorer.is_ranked(phase) and len(cohorts) > 1 and cohorts.get(scorer.bases[phase], pd.Series()).any()
-        ]
+        scorer, found = self.pipeline.scorer, []
+        for phase, cohorts in self._past_projects().groupby("phase"):
+            forecast = cohorts.dropna(subset=[OURS, HIST])
+            if scorer.is_ranked(str(phase)) and len(forecast) > 1:
+                found.append({"phase": phase} | backtest.against(forecast, OURS, HIST, self.settings.seed))
         if not found:
             raise UnsupportedError("The forward test holds no projects of this portfolio in a phase that is ranked.")
         return pd.DataFrame(found)
@@ -95,6 +94,7 @@ class Portfolio(Lineup):
         if self.settings.assets or not set(wanted) <= set().union(*map(set, groups)):
             raise UnsupportedError("A list of assets has no past to test on. The forward test is the whole table's.")
         past = self.pipeline.accuracy.forward.predictions
+        past = past[past.get("trial_running", pd.Series(True, past.index)).fillna(True)]  # an idle one is easy to call
         if not wanted:
             return past
         held = pd.concat(groups).isin(wanted)

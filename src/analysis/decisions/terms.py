@@ -53,8 +53,9 @@ class Terms:
             chance=inputs[CHANCES].to_numpy(float, na_value=1),
             years=inputs[YEARS].to_numpy(float, na_value=0),
             cost=inputs[COSTS].to_numpy(float, na_value=0),
+            discount_rate=float(inputs["discount_rate"].iloc[0]),
+            tax_rate=float(inputs["tax_rate"].iloc[0]),
             **{name: inputs[name].to_numpy(float, na_value=np.nan) for name in SALES},
-            **{name: float(inputs[name].iloc[0]) for name in RATES},
         )
 
     @property

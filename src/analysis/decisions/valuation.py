@@ -21,8 +21,8 @@ from analysis.forecast.intervals import bounds
 from analysis.forecast.path import LaunchPath
 from analysis.settings.decisions import Deal, millions
 
-NO_VALUES = "No asset has `peak_sales` or a `value`. Give a list that has them with `--assets`."
-_BASE_RATE = "There every project gets the base rate, so only costs, timing, sales and overrides tell them apart."
+NO_VALUES = "No asset has `peak_sales` or a `value`. Give a list that has them as `assets`."
+_NO_RANKING = "Where the model offers no ranking, only costs, timing, sales and overrides tell projects apart."
 _CONDITIONAL = "A project that lingers for ever launches nothing, so launches and values may be too high."
 _MOST_NAMED = 6
 
@@ -75,10 +75,9 @@ class Valuation(Contents):
 
     def caveats(self) -> list[str]:
         """What a reader must be told about the chances behind the values, in whole sentences."""
-        path, found = self.path, []
-        ahead = zip(PHASES, path.ahead.any(axis=0), strict=False)
-        if flat := [f"phase {phase}" for phase, reached in ahead if reached and not path.scorer.is_ranked(phase)]:
-            found.append(f"The model offers no ranking in {' or '.join(flat)}. {_BASE_RATE}")
+        path, found = self.path, list(self.path.scorer.notes)
+        if not all(path.scorer.is_ranked(phase) for phase in PHASES[path.stage.min() :]):
+            found.append(_NO_RANKING)
         if path.holdings.unmatched.any():
             names = self.names[path.holdings.unmatched]
             named = ", ".join(names["asset"] + (" in " + names["indication"].astype("str")).fillna(""))
@@ -148,7 +147,8 @@ class Valuation(Contents):
         """Each asset licensed on its own, on these terms or the setting's: what each side gets."""
         if not (deal := deal or self.settings.deal):
             raise UnsupportedError("No `deal` is given.")
-        milestones = np.array([millions(deal.milestones.get(stage, 0), self.unit) for stage in stages.STAGES])
+        paid = {str(stage): millions(amount, self.unit) for stage, amount in deal.milestones.items()}
+        milestones = np.array([paid.get(stage, 0.0) for stage in stages.STAGES])
         royalties = {millions(sales, self.unit): rate for sales, rate in deal.royalties.items()}
         licence = deals.Licence(millions(deal.upfront, self.unit), milestones * self.path.ahead, royalties)
         shares = self.names.join(deals.split_value(self.terms, licence)).assign(unit=self.unit)

@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.data.support import FEWEST_ANONYMOUS
 from analysis.exhibits import layouts
 from analysis.exhibits.page import Page
+from analysis.exhibits.tables import Formats
 from analysis.exhibits.text import DASH, is_missing
 
 _MOST_ROWS = 40  # a longer table gets search and pages
@@ -82,7 +83,7 @@ class MoneyPage(Page):
         named = assets if "indication" in headers else assets.assign(asset=labels(assets))
         shown = layouts.named(named, {"asset": "Asset", **headers})
         specs = dict.fromkeys(assets.select_dtypes(float), ".0%") | dict.fromkeys(money, spec(assets[list(money)]))
-        by_header = {
+        by_header: Formats = {
             headers[column]: chosen for column, chosen in (specs | dict(formats or {})).items() if column in headers
         }
         more = {"data": assets} | more

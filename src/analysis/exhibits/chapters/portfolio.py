@@ -1,38 +1,41 @@
 """The exhibits of the `portfolio` chapter."""
 
 import pandas as pd
+from markupsafe import Markup
 
 from analysis.exhibits import layouts, money, money_plots, verdicts
 from analysis.exhibits.money import MoneyPage, amount
-from analysis.exhibits.text import show
+from analysis.exhibits.text import inline, show
 
 _MOST_CHANGES = 10
-_LAUNCHES = "**{total_mean:,.1f} launches** on average (P10 to P90: {total_p10:,.0f} to {total_p90:,.0f})"
 
 
 class PortfolioPage(MoneyPage):
     """What a portfolio will bring, what to fund, and what would change its odds."""
 
-    def conclude(self, title: str, launches: pd.DataFrame, forecast: pd.DataFrame) -> None:
-        """The launches to come, if all is funded."""
-        template = f"For {{title}}, funding all {{n:,}} projects to the end brings {_LAUNCHES}."
-        self.answer(template, title=title, n=len(forecast), **launches.iloc[-1])
+    def conclude(self, title: str, launches: pd.DataFrame, n: int, conditional_on: str | None) -> None:
+        """The launches to come, if all `n` projects are funded."""
+        self.answer(
+            "For {title}, funding {all} to the end brings {launches}.",
+            title=title,
+            all=f"all {n:,} projects" if n > 1 else "its one project",
+            launches=_launches(launches, conditional_on),
+        )
+        self._last_reason = ""  # the answer opens the page, so a reason that follows it must be given in full
 
-    def conclude_funding(self, totals: pd.Series, launches: pd.DataFrame) -> None:
+    def conclude_funding(self, totals: pd.Series, launches: pd.DataFrame, conditional_on: str | None) -> None:
         """What the plan keeps."""
         if self._hides(totals):
             return
         unit, after = totals["unit"], launches[launches["projects"] == "funded"]
-        value = (
-            "keeps an rNPV of **{gain}**, of the {most} that it could have without a limit. It " * totals["by_value"]
-        )
-        template = "{limit}, the best plan funds **{funded:,} of them** and is expected to spend {cost} of {cost_all}."
+        value = "It keeps an rNPV of **{gain}**, of the {most} that it could have without a limit. "
         self.answer(
-            f"{template} It {value}brings {_LAUNCHES if len(after) else 'no launch'}.",
-            limit=_limits(totals),
-            funded=totals["funded"],
+            "{limits}, the best plan funds **{funded:,} of {projects:,}** and is expected to spend {cost} of "
+            "{cost_all}. " + value * totals["by_value"] + "It brings {launches}.",
+            limits=_limits(totals),
+            launches=_launches(after, conditional_on) if len(after) else "no launch",
+            **totals[["funded", "projects"]],
             **{name: amount(totals[name], unit) for name in ("cost", "cost_all", "gain", "most")},
-            **(after.iloc[-1] if len(after) else {}),
         )
 
     def show_trust(self, quoted: pd.DataFrame) -> None:
@@ -64,7 +67,9 @@ class PortfolioPage(MoneyPage):
         headers |= {"gain": f"{gain} kept", "gain_forgone": f"{gain} cut"}
         gains = dict.fromkeys([f"{gain} kept", f"{gain} cut"], _gain_spec(rows["gain"], totals))
         proof = (
-            "Another plan could gain at most {shortfall:,.2g} more." if totals["shortfall"] else "No plan is better."
+            "Another plan could gain at most {shortfall:,.2g} more."
+            if totals["shortfall"]
+            else "No plan within the limits is better."
         )
         self.table(
             "funding",
@@ -206,6 +211,16 @@ class PortfolioPage(MoneyPage):
 
     def _hides(self, totals: pd.Series) -> bool:
         return self.withheld(totals["smallest_group"])
+
+
+def _launches(years: pd.DataFrame, conditional_on: str | None) -> Markup:
+    """The mean, as in the tables. A count that rests on a condition is no headline, so then the range leads."""
+    mean, spread = "{total_mean:,.1f}", "{total_p10:,.0f} to {total_p90:,.0f}"
+    if conditional_on:
+        template = f"**{spread} launches** (P10 to P90, with a mean of {mean}), conditional on {{condition}}"
+    else:
+        template = f"**{mean} launches** on average (P10 to P90: {spread})"
+    return inline(template, condition=conditional_on, **years.iloc[-1])
 
 
 def _limits(totals: pd.Series) -> str:

@@ -10,6 +10,8 @@ from analysis.exhibits.money import MoneyPage, amount
 from analysis.exhibits.text import message
 
 _MOST_BARS = 40
+_SHAPE = ["ramp_years", "sales_years"]
+_NO_VALUES = "No asset has `peak_sales` or a `value`, so there is no rNPV. The sales needed to break even are below."
 
 
 class ValuationPage(MoneyPage):
@@ -106,7 +108,7 @@ class ValuationPage(MoneyPage):
         if not self.may_show(1):
             return
         rows = money.beside_base_rate(values, forecast).sort_values("rnpv", ascending=False, kind="stable")
-        needed = rows["p_break_even"].map("{:.0%}".format).mask(rows["p_break_even"] < 0.005, "under 1%")
+        needed = rows["p_break_even"].map(_percent)
         needed = needed.mask(rows["p_break_even"].isna(), "none is enough").where(rows["rnpv"].notna())
         headers = {"phase": "Phase", "p_stage": "Passes", "base": "Base rate", "needed": "Break-even chance"}
         self.assets_table(
@@ -132,12 +134,14 @@ class ValuationPage(MoneyPage):
             "npv_futures",
             money_plots.futures(bins, values["rnpv"].sum(), unit),
             data=bins.assign(**spread, p_loss=(futures < 0).mean(), unit=unit),
-            caption="The portfolio's net present value in {n:,} futures. It **loses money in {loss:.0%}** of them. One "
+            caption="The portfolio's net present value in {n:,} futures. It **loses money in {loss}** of them. One "
             "in ten ends below {p10}, half below {p50}, and one in ten above {p90}.",
             alt="A histogram of the portfolio's net present value over simulated futures.",
             n=len(futures),
-            loss=(futures < 0).mean(),
-            **{name: amount(value, unit) for name, value in spread.items()},
+            loss=_percent((futures < 0).mean()),
+            p10=amount(spread["p10"], unit),
+            p50=amount(spread["p50"], unit),
+            p90=amount(spread["p90"], unit),
         )
 
     def show_endings(self, endings: pd.DataFrame, values: pd.DataFrame) -> None:
@@ -174,6 +178,8 @@ class ValuationPage(MoneyPage):
     def show_cash_flows(self, lines: pd.DataFrame, as_of: pd.Timestamp) -> None:
         """One asset's cash flows, as a figure and line by line."""
         name, unit = lines["asset"].iloc[0], lines["unit"].iloc[0]
+        if lines["kind"].eq("cost").all():
+            self.note("{name} has no `peak_sales` or `value`, so these are its costs alone.", name=name)
         lines = lines[lines["amount"] != 0].drop(columns=["kind", "number"])
         if lines.empty:
             return
@@ -228,5 +234,5 @@ class ValuationPage(MoneyPage):
             self.workbook("valuation_workbook", sheets, caption="Every asset's inputs, cash flows and rNPV:")
 
 
-_SHAPE = ["ramp_years", "sales_years"]
-_NO_VALUES = "No asset has `peak_sales` or a `value`, so there is no rNPV. The sales needed to break even are below."
+def _percent(share: float) -> str:
+    return "under 1%" if share < 0.005 else f"{share:.0%}"
