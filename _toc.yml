@@ -6,6 +6,7 @@ parts:
   - caption: The forecast
     chapters:
       - file: pipeline
+      - file: assets
       - file: valuation
       - file: portfolio
       - file: changes

@@ -1,10 +1,12 @@
 """Fixtures for all tests."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from analysis.bart import INFERENCE
 
@@ -48,3 +50,25 @@ def short_chains(tmp_path_factory):
         patch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setitem(INFERENCE, "n_chains", 3)
         yield
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    chromium = require(shutil.which("chromium"), "chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def offline_page(browser):
+    """A page with the network off. Afterwards it fails on any error, or any request to the network."""
+    page, faults = browser.new_page(offline=True), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url)
+    )
+    for event in ("pageerror", "requestfailed", "dialog"):
+        page.on(event, faults.append)
+    yield page
+    page.close()
+    assert faults == []

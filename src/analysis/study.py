@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator
 
 from analysis.data.sources import load_table
 from analysis.data.table import ProjectTable
+from analysis.decisions.cards import ValuedCards
 from analysis.decisions.changes import NO_PREVIOUS, Changes
 from analysis.decisions.changes.values import saved_values
 from analysis.decisions.portfolio import MOST_UNNAMED, Portfolio
@@ -21,6 +22,7 @@ from analysis.description.derivation import Derivation
 from analysis.description.drivers import Drivers
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
+from analysis.forecast.lineup import HIDDEN
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.pipeline import Pipeline
 from analysis.forecast.workbook import workbook
@@ -38,7 +40,7 @@ class Study:
 
     Args:
         data: `"simulated"` (the default), `"pharmaprojects"`, the path of a project table, or a DataFrame.
-        settings: Any setting that `phasebook chapters` lists.
+        settings: Any setting that `phasebook chapters` lists. `assets` may also be a DataFrame.
 
     The methods give the book's five main tables. The attributes `audit`, `comparison`, `drivers`, `robustness`,
     `ladder`, `forward_test`, `pipeline` and `portfolio` hold the rest, chapter by chapter.
@@ -57,6 +59,7 @@ class Study:
     def __init__(self, data: str | PathLike | pd.DataFrame | ProjectTable | None = None, **settings: Any) -> None:
         if isinstance(data, str | PathLike):
             data, settings = None, settings | {"data": str(data)}
+        self._assets = settings.pop("assets") if isinstance(settings.get("assets"), pd.DataFrame) else None
         self.settings = Settings.parse(settings)
         self.table = load_table(self.settings, data)
         self.experiment = Experiment(self.table, self.settings)
@@ -120,7 +123,7 @@ class Study:
         """The same forecasts, with the sheets that say how they were made."""
         path = self._path(assets)
         forecast, previous = self._forecast(path), self.settings.previous
-        listed = self.settings.assets if assets is None else _source(assets)
+        listed = self.pipeline.assets if assets is None else _source(assets)
         changes = Changes(previous, path, forecast, listed, show_projects=True).sheets() if previous else {}
         sheets = workbook(self.pipeline, path, forecast) | changes
         if assets is None and self.settings.portfolio:
@@ -132,7 +135,7 @@ class Study:
         if (previous := self.settings.previous if previous is None else previous) is None:
             raise UnsupportedError(NO_PREVIOUS)
         path, settings = self.pipeline.subject, self.settings
-        return Changes(_source(previous), path, self._forecast(path), settings.assets, settings.show_projects)
+        return Changes(_source(previous), path, self._forecast(path), self.pipeline.assets, settings.show_projects)
 
     @cached_property
     def audit(self) -> Audit:
@@ -172,16 +175,23 @@ class Study:
     @cached_property
     def pipeline(self) -> Pipeline:
         """Forecasts for the on-going projects."""
-        return Pipeline(self.experiment)
+        return Pipeline(self.experiment, self._assets)
 
     @cached_property
     def portfolio(self) -> Portfolio:
         """Single assets, what-ifs, approvals by year, and what to fund."""
         return Portfolio(self.pipeline)
 
+    @cached_property
+    def cards(self) -> ValuedCards:
+        """For each asset of the list, or else each on-going project: its path, its reasons and its precedents."""
+        if not self.settings.show_projects:
+            raise UnsupportedError(HIDDEN)
+        return ValuedCards(self.pipeline, self.pipeline.subject)
+
     def _variant(self, table: ProjectTable, own: tuple[Learner, ...]) -> Self:
         study = type(self)(table, **{name: getattr(self.settings, name) for name in self.settings.model_fields_set})
-        study._own = own
+        study._own, study._assets = own, self._assets
         return study
 
     def _path(self, assets: str | PathLike | pd.DataFrame | None) -> LaunchPath:

@@ -48,5 +48,7 @@ def test_review_counts_once(ends_at, approvals):
 def test_the_literature_is_averaged_within_one_end_point():
     to_filing = np.average([0.601, 0.581, 0.578], weights=[5820, 9985, 12728])
     assert literature_rates("filing").loc["III", "mean"] == pytest.approx(to_filing)
+    without_wong = np.average([0.450, 0.324, 0.307, 0.289], weights=[1316, 5820, 9985, 12728])
+    assert literature_rates("filing").loc["II"].tolist() == pytest.approx([without_wong, 0.289, 0.450])
     overall = STUDIES[["I", "II", "III_to_approval"]].prod(axis=1)[[1, 2, 4]]
     assert overall.tolist() == pytest.approx([0.104, 0.096, 0.079], abs=0.001)  # as those studies publish them

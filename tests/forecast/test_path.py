@@ -12,7 +12,7 @@ from analysis.data.cohorts import YEAR
 from analysis.data.holdings import Holdings
 from analysis.data.schema import PHASES, phase_number
 from analysis.data.table import ProjectTable, Source
-from analysis.errors import UnsupportedError
+from analysis.errors import InputError, UnsupportedError
 from analysis.forecast import path as paths
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.scorer import N_DRAWS, Rate
@@ -112,6 +112,19 @@ def test_time_and_money_already_spent_do_not_count():
     path = path_of(["II", "II"], start=TODAY - 1.5 * YEAR, cost=[np.nan, 33], phase3_cost=[90, np.nan])
     assert path.years[:, 1] == pytest.approx(0.5, abs=0.01)
     np.testing.assert_allclose(path.cost, [[0, 10, 90, 40], [0, 33, 150, 40]], atol=0.1)
+
+
+def test_the_setting_names_the_column_of_costs_and_a_misspelling_is_refused():
+    inputs = {"phase2_cost": 2.0, "phase3_cost": 3.0, "spend": 9.0}
+    assert path_of(["II"], settings={"cost_column": "spend"}, **inputs).cost.tolist() == [[0, 9, 3, 40]]
+    with pytest.raises(InputError, match="Did you mean 'spend'"):
+        _ = path_of(["II"], settings={"cost_column": "spent"}, **inputs).cost
+
+
+def test_a_table_lends_its_median_cost_to_any_part_of_it_and_a_list_does_not():
+    listed = path_of(["II"] * 4, cost=[10, 20, 90, np.nan])
+    assert listed.cost[3, 1] == 40
+    assert LaunchPath(listed.holdings, listed.scorer, is_list=False).take([3]).cost[0, 1] == 20
 
 
 def test_dollars_are_never_mixed_with_other_money():

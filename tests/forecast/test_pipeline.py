@@ -8,12 +8,14 @@ import pytest
 from analysis import Study
 from analysis.data.simulator import simulate
 from analysis.errors import InputError, UnsupportedError
-from analysis.forecast.contributions import contributions
+from analysis.exhibits import verdicts
 from analysis.forecast.scorer import Scorer
+from analysis.forecast.totals import Totals
 from analysis.validation import forward
 
 pytestmark = pytest.mark.usefixtures("short_chains")
 SIMULATION = simulate(n_projects=4000)
+UNDATED = replace(SIMULATION.table, rows=SIMULATION.table.rows.drop(columns=["phase_start", "outcome_date"]))
 PROBABILITIES = ["p_success", "p_low", "p_high", "p_approval", "p_benchmark", "p_paper"]
 
 
@@ -87,8 +89,7 @@ def test_the_accuracy_quoted_is_the_forward_tests_or_says_that_it_is_not(default
     quoted = default.pipeline.accuracy.quoted(["I"])
     assert quoted["auc"].item() == default.forward().query("phase == 'I' and method == 'phasebook'")["auc"].item()
 
-    undated = replace(SIMULATION.table, rows=SIMULATION.table.rows.drop(columns=["phase_start", "outcome_date"]))
-    sheets = study(undated, phases="II").workbook()
+    sheets = study(UNDATED, phases="II").workbook()
     assert set(sheets["Forecasts"]["method"]) == {"phasebook"}
     assert "Not tested forward" in sheets["About"].query("section == 'Accuracy'")["value"].item()
 
@@ -108,31 +109,59 @@ def test_rates_uplifts_and_segments_are_means_of_the_forecasts(default):
     assert cells["thin"].tolist() == (expected.size() < 20).tolist()
 
 
-def test_shapley_values_of_an_additive_model_are_its_terms():
-    peers = pd.DataFrame(np.random.default_rng(0).random((50, 3)), columns=["a", "b:rate", "b:count"])
-    asset, weights = pd.Series(1.0, peers.columns), np.array([0.3, 0.1, -0.2])
-    found = contributions(lambda rows: (rows.to_numpy() @ weights)[None], asset, peers, np.random.default_rng(0))
-    terms = 100 * weights * (asset - peers.mean()).to_numpy()
-    assert found.set_index("column")["points"].to_dict() == pytest.approx({"a": terms[0], "b": terms[1:].sum()})
+def test_every_card_leads_from_the_base_rate_to_the_forecast_and_is_the_same_alone(default):
+    cards = default.cards
+    forecast, steps = cards.forecast, cards.waterfalls
+    moved = steps.groupby("position")["points"].sum()
+    assert moved.index.tolist() == forecast.index[forecast["rank"].notna()].tolist()
+    np.testing.assert_allclose(moved, 100 * forecast.eval("p_success - p_base")[moved.index], atol=1e-3)
+    named = steps["column"].notna()
+    assert steps.loc[named, "points"].abs().sum() > 3 * steps.query("label == 'All else'")["points"].abs().sum()
+
+    asset = default.portfolio.asset(forecast["molecule"].drop_duplicates(keep=False)[moved.index[0] :].iloc[0].lower())
+    position = forecast.index[forecast["project_id"] == asset.forecast["project_id"]].item()
+    own = steps[steps["position"] == position].drop(columns="position").reset_index(drop=True)
+    pd.testing.assert_frame_equal(asset.contributions(), own, atol=1e-3)
+    assert set(asset.analogues()["status"]) <= {"failed", "succeeded"}
 
 
-def test_an_assets_card_adds_up(default):
-    asset = default.portfolio.asset(default.pipeline.rows.query("phase == 'II'")["project_id"].iloc[5])
-    assert asset.contributions()["points"].sum() == pytest.approx(
-        100 * (asset.forecast["p_success"] - asset.phase_rate), abs=0.3
+def test_a_drug_with_several_projects_is_not_guessed_at(default):
+    with pytest.raises(InputError, match=r"has \d+ projects. Name one by its ID"):
+        default.portfolio.asset(default.forecast()["molecule"].mode()[0])
+
+
+def test_a_list_is_the_portfolio_and_its_overrides_drive_the_totals():
+    assets = pd.DataFrame({"id": ["A", "B"], "drug": ["Alphamab", "Betanib"], "indication": "Asthma", "phase": "III"})
+    assets = assets.assign(override_phase3=["90%", None], override_reason=["Met its endpoint", None], review_years=1)
+    mine = study(assets=assets.assign(readout_date="2031-03-01"), valuation_date="2030-01-01")
+    found = mine.forecast()
+    assert found["molecule"].tolist() == ["Alphamab", "Betanib"]
+    assert found["p_approval"].tolist() == pytest.approx([0.9 * 0.91, found["p_success"][1] * 0.91], abs=1e-5)
+    assert found["model_phase3"].tolist() == found["p_success"].tolist()
+    assert (found["override_reason"][0], found["as_of"][0].year, found["launch_year"][0]) == (
+        "Met its endpoint",
+        2030,
+        2032,
     )
-    analogues = asset.analogues()
-    assert set(analogues["phase"]) == {"II"}
-    assert "ongoing" not in set(analogues["status"])
-    assert analogues["similarity"].is_monotonic_decreasing
+    years = mine.portfolio.approvals_by_year().set_index("year")["mean"]
+    assert years.to_dict() == pytest.approx({2030: 0, 2031: 0, 2032: found["p_approval"].sum()}, abs=0.03)
+    assert mine.portfolio.asset("betanib").forecast["project_id"] == "B"
 
 
-def test_an_asset_unlike_any_other_gets_a_notice():
-    rows = SIMULATION.table.rows.copy()
-    odd = rows.query("phase == 'I' and status == 'ongoing'").index[0]
-    rows.loc[odd, ["company", "indication", "market", "therapeutic_area", "mechanism", "product_type"]] = "Unheard of"
-    asset = study(replace(SIMULATION.table, rows=rows)).portfolio.asset(rows.loc[odd, "project_id"])
-    assert "unlike anything" in asset.notices()[0]
+def test_without_dates_there_is_no_cost_no_overall_rate_and_no_count_of_approvals():
+    pipeline = study(UNDATED, phases="II").pipeline
+    with pytest.raises(UnsupportedError, match="projects that enter each phase"):
+        pipeline.cost_effects()
+    assert pipeline.rates()["entering"].isna().all()
+    headline = verdicts.pipeline_yield(pipeline.rates(), pipeline.approvals())
+    assert "No count of approvals" in headline
+    assert f"{pipeline.approvals()['expected']:,.0f}" not in headline
+
+
+def test_the_range_of_approvals_is_that_of_the_undecided_all_failing_or_all_passing():
+    forecast = pd.DataFrame({"p_phase2": [0.5, np.nan], "p_phase3": [0.6, np.nan], "p_review": 0.9})
+    found = Totals(None, forecast, {}, {}, None, []).approvals_between(pd.Series({"I": 0.1, "II": 0.5, "III": 0.8}))
+    assert found == pytest.approx({"least": 0.25 * 0.48 * 0.9 + 0.9, "most": 0.75 * 0.68 * 0.9 + 0.9})
 
 
 def test_what_if_ranks_each_combination_and_refuses_a_misspelling(default):

@@ -1,18 +1,20 @@
 """The whole book, on a table with awkward names, read in a browser."""
 
+import base64
+import io
 import re
-import shutil
 import subprocess
 import sys
 from html import unescape
 from pathlib import Path
 from urllib.parse import urldefrag, urlparse
 from urllib.request import url2pathname
+from zipfile import ZipFile
 
 import nbformat
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from analysis.data.export import write_table
 from analysis.data.simulator import simulate
@@ -38,31 +40,13 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser(require):
-    chromium = require(shutil.which("chromium"), "chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
-def visit(browser, folder):
-    """Opens a page with the network off, and afterwards fails on any error or request to it."""
-    page, faults = browser.new_page(offline=True), []
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on(
-        "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url)
-    )
-    for event in ("pageerror", "requestfailed", "dialog"):
-        page.on(event, faults.append)
-
+def visit(offline_page, folder):
     def open_page(name):
-        page.goto((folder / "_build" / "html" / f"{name}.html").as_uri())
-        return page
+        offline_page.goto((folder / "_build" / "html" / f"{name}.html").as_uri())
+        return offline_page
 
-    yield open_page
-    page.close()
-    assert faults == []
+    return open_page
 
 
 def test_the_promised_tables_are_written(folder):
@@ -92,6 +76,7 @@ def test_a_page_is_whole_and_clean(visit, name):
     for link in set(page.locator("a[href]:visible").evaluate_all("links => links.map(link => link.href)")):
         address, anchor = urldefrag(link)
         assert address.startswith("file:")
+        anchor = "" if anchor.startswith("asset=") else anchor  # a card, which the script opens
         target = Path(url2pathname(urlparse(address).path)).read_text(encoding="utf-8")
         assert not anchor or f'id="{anchor}"' in target, link
     page.set_viewport_size({"width": 375, "height": 700})
@@ -105,24 +90,44 @@ def test_maths_renders(visit):
 def test_the_asset_table_searches_and_sorts_and_names_stay_text(visit, folder):
     page = visit("portfolio")
     assert f"For {AWKWARD}," in page.locator(".pb-answer").first.inner_text()
-    table = page.locator("#exhibit-forecast")
+    table = visit("assets").locator("#exhibit-forecast")
     forecasts = pd.read_csv(folder / "_build" / "tables" / "forecast.csv")
     first_row = table.locator("tbody tr").first
-    table.get_by_role("columnheader", name="Passes").click()
-    expect(first_row).to_contain_text(forecasts.loc[forecasts["p_success"].idxmin(), "project_id"])
+    table.get_by_role("button", name="Passes").click()
+    expect(first_row).to_contain_text(forecasts.loc[forecasts["p_success"].idxmax(), "molecule"])
     table.get_by_role("searchbox").fill("alert(1)")
     expect(first_row).to_contain_text(AWKWARD)
-    expect(table).to_contain_text(f"of {(forecasts['company'] == chr(39) + AWKWARD).sum()} entries")
+    expect(table).to_contain_text(f"of {(forecasts['company'] == chr(39) + AWKWARD).sum()}")
+    first_row.click()
+    page.reload()
+    expect(table.locator(".cards-facts")).to_contain_text(AWKWARD)
+    assert len(re.findall(rb"/Type\s*/Page\b", page.pdf())) == 1
+    page.go_back()
+    expect(table.get_by_role("searchbox")).to_be_visible()
     assert AWKWARD[:30] in unescape((folder / "_build" / "figures" / "segments.svg").read_text(encoding="utf-8"))
 
 
-def test_a_variant_for_licensed_data_shares_the_cache_and_names_no_project(folder):
-    done = phasebook("run", "portfolio", *OPTIONS, "-p", "show_projects", "false", "--out", "licensed", cwd=folder)
-    assert "to do" not in done.stderr
-    for path in (folder / "licensed").rglob("*.*"):
-        if path.suffix in (".html", ".csv", ".svg", ".json"):
-            assert not re.search(r"\bP\d{4}\b|SIM-\d|Fictional \d", path.read_text(encoding="utf-8")), path
+def test_a_variant_for_licensed_data_shares_the_cache_and_holds_no_byte_of_a_project(folder):
+    hidden = [*OPTIONS, "-p", "show_projects", "false", "--out", "licensed"]
+    for setting in ("portfolio", "project"):
+        project = pd.read_csv(folder / "_build" / "tables" / "forecast.csv")["project_id"][0]
+        assert "show_projects" in phasebook("build", *hidden, "-p", setting, project, cwd=folder, check=False).stderr
+    assert not (folder / "licensed").exists()
+    assert "to do" not in phasebook("build", *hidden, cwd=folder).stderr
+    for path in filter(Path.is_file, (folder / "licensed").rglob("*")):
+        for content in unpacked(path.read_bytes()):
+            assert not re.search(rb"\bP\d{4}\b|SIM-\d|Fictional \d", content), path
     assert (folder / "_build" / "tables" / "forecast.csv").exists()
+
+
+def unpacked(content):
+    """A file's text, and that of each workbook and download inside it."""
+    if content.startswith(b"PK"):
+        with ZipFile(io.BytesIO(content)) as archive:
+            return [archive.read(name) for name in archive.namelist()]
+    packed = re.compile(rb";base64,([\w+/=]+)")
+    inner = [text for found in packed.findall(content) for text in unpacked(base64.b64decode(found))]
+    return [packed.sub(b"", content), *inner]
 
 
 def test_a_fork_of_explore_runs_under_plain_papermill_from_anywhere(folder, tmp_path):

@@ -136,7 +136,7 @@ def chapters() -> None:
 
 @app.command()
 def example(path: Annotated[Path, typer.Argument(metavar="FILE", help="A new .csv or .xlsx file.")]) -> None:
-    """Write the simulated table, as a template for your own."""
+    """Write the simulated table, as a template for your own, and beside it a list of assets to fill in."""
     from analysis.cli import files
 
     files.example(path)
@@ -215,4 +215,4 @@ def forecast(
     settings = arguments.read_settings(
         file, pairs or [], data=data, assets=assets, previous=previous, preset=preset, jobs=jobs, scheduler=scheduler
     )
-    files.forecast(settings, settings.assets, out)
+    files.forecast(settings, out)

@@ -34,6 +34,10 @@ class Events(ABC):
     def fingerprint(self) -> str:
         """A hash of all the events."""
 
+    def trials(self) -> pd.DataFrame | None:
+        """The trials for a reader, oldest first: `project_id`, `phase`, `status`, `start`, `end` and more."""
+        return None
+
     def at_start(self, rows: pd.DataFrame) -> pd.DataFrame:
         """`rows` described by the events up to the start of each one's phase, if they are not so already."""
         return rows
@@ -66,6 +70,10 @@ class Attempts(Events):
         rank = pd.DataFrame({"status": precedence, "end": attempts["outcome_date"]})
         best_first = rank.sort_values(["status", "end"], ascending=[True, False], kind="stable").index
         return attempts.loc[best_first].drop_duplicates(KEY).sort_index()
+
+    def trials(self) -> pd.DataFrame:
+        attempts = self.attempts.sort_values("phase_start", kind="stable")
+        return attempts.assign(start=attempts["phase_start"], end=attempts["outcome_date"])
 
     @property
     def fingerprint(self) -> str:

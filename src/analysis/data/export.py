@@ -44,11 +44,11 @@ def write_table(tables: pd.DataFrame | Mapping[str, pd.DataFrame], path: Path | 
         draft.write_bytes(content)
 
 
-def check_destination(path: Path | str) -> Path:
+def check_destination(path: Path | str, suffixes: tuple[str, ...] = SUFFIXES) -> Path:
     """Refuse a name that `write_table` cannot write, which a caller may want to know before long work."""
     path = Path(path)
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"Cannot write {path}: the name must end in {' or '.join(SUFFIXES)}.")
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"Cannot write {path}: the name must end in {' or '.join(suffixes)}.")
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")
     return path

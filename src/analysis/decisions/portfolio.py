@@ -91,7 +91,7 @@ class Portfolio(Lineup):
         """The forward test's rows for its companies and areas. Today's projects alone would be the survivors."""
         rows, wanted = self.table.rows, [name.casefold() for name in self.names]
         groups = [schema.members(rows[name]).str.casefold() for name in GROUPS if name in rows]
-        if self.settings.assets or not set(wanted) <= set().union(*map(set, groups)):
+        if self.is_list or not set(wanted) <= set().union(*map(set, groups)):
             raise UnsupportedError("A list of assets has no past to test on. The forward test is the whole table's.")
         past = self.pipeline.accuracy.forward.predictions
         past = past[past.get("trial_running", pd.Series(True, past.index)).fillna(True)]  # an idle one is easy to call

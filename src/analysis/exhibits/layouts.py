@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import pandas as pd
 
-from analysis.data.schema import PHASES, spell
+from analysis.data.schema import PHASES
 from analysis.data.table import ProjectTable
 from analysis.exhibits.text import is_missing, show
 
@@ -109,52 +109,3 @@ def step_names(steps: pd.DataFrame) -> pd.Series:
 def p_value(p: float) -> str:
     """Three decimals, or a bound below them."""
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def cost_effects(effects: pd.DataFrame) -> pd.DataFrame:
-    """A row for each measure and set of rates, with its change from the literature's."""
-    names = {
-        "approvals": "Approvals for 100 entering phase I",
-        "out_of_pocket": "Out of pocket, $M",
-        "capitalised": "Capitalised, $M",
-    }
-    effects = effects.sort_values("measure", key=lambda measures: measures.map(list(names).index), kind="stable")
-    certain = effects["low"] == effects["high"]
-    effects = effects.assign(low=effects["low"].mask(certain), change_low=effects["change_low"].mask(certain))
-    shown = {
-        "Measure": effects["measure"].map(names),
-        "Rates": effects["rates"].replace({"stage_success": "cost model's own", "paper": "paper's method"}),
-        "Value": interval(effects, "mean", ",.0f").mask(
-            effects["measure"] == "approvals", interval(effects, "mean", ".1f")
-        ),
-        "Change": interval(effects, "change", "+.0%", "change_").mask(effects["rates"] == "literature"),
-    }
-    return pd.DataFrame(shown).set_index(["Measure", "Rates"])
-
-
-def forecasts(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
-    """The columns of a forecast that fit on a page."""
-    described = {name: table.label(name) for name in ("company", "indication")}
-    spans = [f"{low:.0%}–{high:.0%}" for low, high in zip(rows["p_low"], rows["p_high"], strict=True)]
-    chances = {
-        "p_success": "Passes",
-        "span": "Interval",
-        "p_approval": "Approval",
-        "p_benchmark": "HIST",
-        "p_paper": "Paper",
-    }
-    headers = {"project_id": "Project", **described, "phase": "Phase", **chances}
-    return named(rows.assign(span=spans), headers, optional=[*described, "p_paper"])
-
-
-def analogues(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
-    """Who developed what, how alike it is, and how it ended."""
-    described = {name: table.label(name) for name in ("company", "indication", "mechanism")}
-    headers = {"project_id": "Project", **described, "similarity": "Similarity", "status": "Outcome"}
-    return named(rows, headers, optional=described)
-
-
-def facts(rows: pd.DataFrame) -> list[str]:
-    """Each `label` with its `value`, where it has one."""
-    values = [round(value, 3) if isinstance(value, float) else value for value in rows["value"]]
-    return [label if is_missing(v) else f"{label}: {spell(v)}" for label, v in zip(rows["label"], values, strict=True)]

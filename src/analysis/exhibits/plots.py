@@ -74,23 +74,3 @@ def engines(pairs: pd.DataFrame) -> Figure:
     ax.scatter(pairs["numba"], pairs["pymc"], s=12, alpha=0.5, color=style.ACCENT, linewidths=0)
     ax.set(xlabel="Phasebook's sampler", ylabel="PyMC-BART", xlim=(0, 1), ylim=(0, 1))
     return figure
-
-
-def rates(by_phase: pd.DataFrame) -> Figure:
-    """The pipeline's rates by each method, beside the literature's."""
-    rows = by_phase["phase"].where(by_phase["phase"] == "Overall", "Phase " + by_phase["phase"])
-    sources = {
-        "phasebook": ["rate", "low", "high"],
-        "paper": ["paper", "paper_low", "paper_high"],
-        "HIST": ["benchmark", "benchmark_low", "benchmark_high"],
-        "literature": ["literature", "literature_low", "literature_high"],
-    }
-    if not (by_phase["method"] == "phasebook").any():
-        del sources["phasebook"]
-    long = pd.concat(
-        by_phase.reindex(columns=columns)
-        .set_axis(["rate", "low", "high"], axis="columns")
-        .assign(row=rows, source=name)
-        for name, columns in sources.items()
-    )
-    return charts.dots(long, "row", "rate", "Success rate", series="source", percent=True)

@@ -184,14 +184,18 @@ def robustness(overview: pd.DataFrame) -> Markup:
 def pipeline_yield(rates: pd.DataFrame, approvals: dict[str, float]) -> Markup:
     """What the on-going projects are forecast to come to."""
     each = rates[rates["phase"] != "Overall"]
-    return inline(
-        "Of {n:,} on-going projects, {rates:.0%} are forecast to pass {phases}, and **about {expected:,.0f} to be "
-        "approved** (95% interval {low:,.0f} to {high:,.0f}).",
-        n=each["n"].sum(),
-        rates=each["rate"].tolist(),
-        phases=phases(each["phase"]),
-        **approvals,
-    )
+    if "least" not in approvals:
+        count = "**About {expected:,.0f} of all {n:,} should be approved** (95% interval {low:,.0f} to {high:,.0f})."
+    elif pd.isna(approvals["least"]):
+        count = "No count of approvals follows, as the table does not show how many projects ever get decided."
+    else:
+        count = (
+            "**Between {least:,.0f} and {most:,.0f} of all {n:,} should be approved**, depending on the many that are "
+            "never seen to be decided."
+        )
+    given = ", if they are decided" * ("least" in approvals)
+    template = "Of the on-going projects, {rates:.0%} are forecast to pass {phases}" + f"{given}. {count}"
+    return inline(template, rates=each["rate"].tolist(), phases=phases(each["phase"]), **approvals)
 
 
 def limits_of_effort(preset: str, repeats: int) -> Markup:

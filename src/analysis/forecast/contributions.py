@@ -1,51 +1,34 @@
-"""What moves one asset's forecast away from that of its peers: Shapley values, by sampling."""
+"""What moves each project's forecast away from that of a typical one: Shapley values, for many projects at once."""
 
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from analysis.features.design import source_column
-from analysis.forecast.intervals import summary
 
-N_PEERS = 100
-
-
-def typical(probabilities: NDArray) -> NDArray:
-    """The positions of up to `N_PEERS` rows at even steps through the ranking, so that their mean is the whole's."""
-    n = min(N_PEERS, len(probabilities))
-    return np.argsort(probabilities, kind="stable")[((np.arange(n) + 0.5) * len(probabilities) / n).astype(int)]
+_MIXED_ROWS = 20_000  # scored at a time, which bounds the memory
 
 
-def contributions(
-    predict: Callable[[pd.DataFrame], NDArray], asset: pd.Series, peers: pd.DataFrame, rng: Generator
-) -> pd.DataFrame:
-    """The `points` that each table `column` adds, largest first. They sum to the asset's forecast less the peers' mean.
+def contributions(predict: Callable[[pd.DataFrame], NDArray], inputs: pd.DataFrame, typical: pd.Series) -> pd.DataFrame:
+    """What each table column adds to each row's chance. A row's add up to its chance less that of `typical`.
 
-    Each peer is turned into the asset one column at a time, in a random order and in its reverse, and each step's
-    change is credited to its column (Štrumbelj and Kononenko, 2014). Inputs that come from one column move together.
-
-    Args:
-        predict: Posterior draws `[n_draws, n_rows]` for a frame of inputs.
-        asset: The asset's inputs.
-        peers: The inputs of the projects to compare it with.
+    The typical project is turned into each row one column at a time, forwards and then backwards, and each step's
+    change is credited to its column (Štrumbelj and Kononenko, 2014). The mean of the two orders is the Shapley value
+    wherever columns interact in pairs at most, and near it otherwise. Inputs that come from one column move together.
     """
-    codes, columns = pd.factorize(peers.columns.map(source_column))
-    starts = np.repeat(peers.to_numpy(dtype=float), -(-N_PEERS // len(peers)), axis=0)
-    turn = rng.random((len(starts), len(columns))).argsort(axis=1)  # when each column changes, on each walk
-    starts, turn = np.vstack([starts, starts]), np.vstack([turn, len(columns) - 1 - turn])
-
-    def draws_after(steps: int) -> NDArray:
-        mixed = np.where(turn[:, codes] < steps, asset.to_numpy(dtype=float), starts)
-        return predict(pd.DataFrame(mixed, columns=peers.columns))
-
-    before = draws_after(0)
-    credit = np.zeros((len(before), len(columns)))
-    for step in range(len(columns)):
-        after = draws_after(step + 1)
-        credit += (after - before) @ (turn == step)
-        before = after
-    found = [{"column": name} | summary(100 * credit[:, i] / len(starts), "points") for i, name in enumerate(columns)]
-    return pd.DataFrame(found).sort_values("points", key=abs, ascending=False, ignore_index=True)
+    codes, columns = pd.factorize(inputs.columns.map(source_column))
+    values, start = inputs.to_numpy(dtype=float), typical[inputs.columns].to_numpy(dtype=float)
+    differs = ((values != start) & ~(np.isnan(values) & np.isnan(start))) @ np.eye(len(columns), dtype=bool)[codes]
+    first = predict(pd.DataFrame([start], columns=inputs.columns))[0]
+    credit = np.zeros(differs.shape)
+    for part in np.array_split(np.arange(len(inputs)), 1 + differs.sum() // _MIXED_ROWS):
+        for order in (np.arange(len(columns)), np.arange(len(columns))[::-1]):
+            row, step = np.nonzero(differs[part][:, order])  # a column that is as in `typical` needs no step
+            if len(row):
+                mixed = np.where(order[codes] <= step[:, None], values[part[row]], start)
+                after = predict(pd.DataFrame(mixed, columns=inputs.columns))
+                before = np.where(np.diff(row, prepend=-1) > 0, first, np.roll(after, 1))
+                credit[part[row], order[step]] += (after - before) / 2
+    return pd.DataFrame(credit, inputs.index, columns)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from analysis.data.labels import Phase3End
 from analysis.data.schema import PHASES
-from analysis.forecast.intervals import summary
+from analysis.forecast.intervals import bounds
 from analysis.forecast.literature import literature_rates
 from analysis.settings.forecast import ForecastSettings
 
@@ -29,18 +29,20 @@ def cost_effects(settings: ForecastSettings, forecasts: Mapping[str, Rates], pha
     `change` is relative to the literature's rates, as in the paper. A phase that a set leaves out keeps those.
     """
     literature = literature_rates(phase3_ends_at)["mean"][list(PHASES)].to_dict()
-    measured = {"stage_success": _measures(settings, {})}
+    sets: dict[str, Rates] = {"stage_success": {}}
     for name, given in {"literature": literature, **forecasts}.items():
-        rates = {**literature, **given}
+        sets[name] = rates = {**literature, **given}
         if phase3_ends_at == "approval":  # the model has a review stage of its own, which must not count twice
-            rates = {**rates, "III": np.minimum(np.divide(rates["III"], settings.review_success), 1)}
-        measured[name] = _measures(settings, rates)
+            rates["III"] = np.minimum(np.divide(rates["III"], settings.review_success), 1)
+    usual, found = _measures(settings, sets["literature"]), []
+    for name, drawn in sets.items():
+        # The figure is that of the mean rates, so that a reader can work it out. The draws give its bounds.
+        central = _measures(settings, {phase: np.mean(np.asarray(draws)) for phase, draws in drawn.items()})
+        for measure, draws in _measures(settings, drawn).items():
+            values = np.array([central[measure].item(), *bounds(draws)])
+            found.append((name, measure, *values, *(values / usual[measure] - 1)))
     return pd.DataFrame(
-        {"rates": name, "measure": measure}
-        | summary(draws)
-        | summary(draws / measured["literature"][measure] - 1, "change", prefix="change_")
-        for name, measures in measured.items()
-        for measure, draws in measures.items()
+        found, columns=["rates", "measure", "mean", "low", "high", "change", "change_low", "change_high"]
     )
 
 

@@ -64,8 +64,12 @@ def calendar_year(as_of: pd.Timestamp, years: ArrayLike) -> NDArray:
     >>> calendar_year(pd.Timestamp("2030-10-01"), [0.2, 0.3, 4.0]).tolist()
     [2030, 2031, 2034]
     """
-    gone = (as_of.day_of_year - 0.5) / (365 + as_of.is_leap_year)
-    return as_of.year + np.floor(gone + np.asarray(years, dtype=float)).astype(int)
+    return np.floor(calendar_time(as_of, years)).astype(int)
+
+
+def calendar_time(as_of: pd.Timestamp, years: ArrayLike) -> NDArray:
+    """The same with its fraction."""
+    return as_of.year + (as_of.day_of_year - 0.5) / (365 + as_of.is_leap_year) + np.asarray(years, dtype=float)
 
 
 def launches_by_year(parts: Iterable[Futures]) -> pd.DataFrame:

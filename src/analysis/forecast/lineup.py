@@ -31,11 +31,12 @@ class Lineup(Contents):
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline, self.table, self.settings = pipeline, pipeline.table, pipeline.settings
+        self.is_list = pipeline.assets is not None
 
     @property
     def is_named(self) -> bool:
         """Whether the reader chose it. If not, the table's largest company or area stands as an example."""
-        return bool(self.settings.assets or self.settings.portfolio)
+        return bool(self.is_list or self.settings.portfolio)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -43,7 +44,7 @@ class Lineup(Contents):
         given = self.settings.portfolio
         if isinstance(given, str):  # a name may hold a comma
             given = (given,) if given.casefold() in self._holders.index else tuple(listed(given))
-        if given or self.settings.assets:
+        if given or self.is_list:
             return given
         usable = GROUPS if self.settings.show_projects else GROUPS[1:]
         groups = (schema.members(self._all[name]) for name in usable if name in self._all)
@@ -55,12 +56,18 @@ class Lineup(Contents):
         areas = set(schema.members(self._all.get(GROUPS[1], pd.Series(dtype="str"))).str.casefold())
         sayable = self.settings.show_projects or all(name.casefold() in areas for name in self.names)
         if not self.names:
-            return "your list" if self.settings.assets else "the whole pipeline"
+            return "your list" if self.is_list else "the whole pipeline"
         return " and ".join(self.names) if sayable and len(self.names) <= 2 else "the chosen portfolio"
 
-    @cached_property
+    @property
     def positions(self) -> NDArray:
         """Where its projects stand in the list, or in the pipeline."""
+        if self._is_few and not self.settings.show_projects:
+            raise UnsupportedError(TOO_FEW)
+        return self._positions
+
+    @cached_property
+    def _positions(self) -> NDArray:
         for name in self.names:
             if name.casefold() not in self._holders.index:
                 hint = suggest(name, list(self._holders["name"].unique()))
@@ -68,10 +75,7 @@ class Lineup(Contents):
                     f"Setting 'portfolio': no on-going project has the company, area, drug or ID {name!r}.{hint}"
                 )
         chosen = self._holders.loc[[name.casefold() for name in self.names], "position"]
-        positions = np.unique(chosen) if self.names else np.arange(len(self._all))
-        if len(positions) < FEWEST_ANONYMOUS and not self.settings.show_projects:
-            raise UnsupportedError(TOO_FEW)
-        return positions
+        return np.unique(chosen) if self.names else np.arange(len(self._all))
 
     @cached_property
     def path(self) -> LaunchPath:
@@ -96,11 +100,12 @@ class Lineup(Contents):
 
     def asset(self, project: str | None = None) -> Asset:
         """One project, by its ID or drug: the one named here or in the settings, or else the likeliest approval."""
-        forecasts, project = self.listing(), project or self.settings.project
-        if project is not None:
-            return Asset(self.pipeline, forecasts, self.position_of(project))
-        chances = forecasts.iloc[self.positions].sort_values("p_approval", ascending=False, kind="stable")
-        return Asset(self.pipeline, forecasts, int(chances["phase"].isin(schema.PHASES).idxmax()))
+        if not self.settings.show_projects:
+            raise UnsupportedError(HIDDEN)
+        if project := project or self.settings.project:
+            return Asset(self.pipeline, self.pipeline.subject.take([self.position_of(project)]))
+        likeliest = np.lexsort((self.path.chance.prod(axis=1), self.path.ranked))[-1]
+        return Asset(self.pipeline, self.path.take([likeliest]))
 
     def position_of(self, project: str) -> int:
         """Where the project with this ID, or else this drug's only project, stands in the list or the pipeline."""
@@ -113,7 +118,7 @@ class Lineup(Contents):
                     self._all[found].filter(["project_id", "indication"]).head(10).fillna("").agg(" ".join, axis=1)
                 )
                 raise InputError(f"{project!r} has {found.sum()} projects. Name one by its ID: {'; '.join(choices)}.")
-        where = "list" if self.settings.assets else "table"
+        where = "list" if self.is_list else "table"
         if where == "table" and (self.table.rows.filter(schema.IDENTITY) == project).any(axis=None):
             raise InputError(f"Project {project!r} is not on-going in a chosen phase.")
         raise InputError(f"Project {project!r} is not in the {where}.{suggest(project, list(names.stack().dropna()))}")
@@ -121,6 +126,9 @@ class Lineup(Contents):
     def check_settings(self) -> None:
         """Refuse an unreadable list, or a setting that names something which is not there. Nothing is fitted."""
         with suppress(UnsupportedError):  # with no project on-going, the chapters say so
+            # A book repeats its settings on every page, so to leave the figures out would not be enough.
+            if not self.settings.show_projects and (self.settings.project or (self.is_named and self._is_few)):
+                raise InputError(f"{HIDDEN} Name no `project`, and a portfolio of {FEWEST_ANONYMOUS} or more.")
             if self.settings.project is not None:
                 self.position_of(self.settings.project)
             parse_changes(self.pipeline, self.settings.what_if)
@@ -134,6 +142,10 @@ class Lineup(Contents):
     def approvals_by_year(self) -> pd.DataFrame:
         """Launches in each calendar `year` and up to its end, if every project is funded to the end."""
         return self._launches.copy()
+
+    @property
+    def _is_few(self) -> bool:
+        return len(self._positions) < FEWEST_ANONYMOUS
 
     @cached_property
     def _launches(self) -> pd.DataFrame:

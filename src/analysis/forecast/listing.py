@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from analysis.data.schema import PHASES
 from analysis.data.visibility import known
 from analysis.forecast import segments, stages
-from analysis.forecast.analogues import cautions, describing_columns
+from analysis.forecast.cautions import cautions, describing_columns
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.scorer import Scorer
 from analysis.models.baselines import HistoricalRate

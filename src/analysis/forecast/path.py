@@ -30,16 +30,22 @@ class LaunchPath(Contents):
 
     Args:
         is_list: Whether the holdings are a reader's list, and not the table's own projects.
+        among: All of the table's projects, whose costs stand in for blanks, if the holdings are only some.
         summarise: Gives `summary`, where that can be had without drawing.
     """
 
     def __init__(
-        self, holdings: Holdings, scorer: Scorer, is_list: bool, summarise: Callable[[], pd.DataFrame] | None = None
+        self,
+        holdings: Holdings,
+        scorer: Scorer,
+        is_list: bool,
+        among: Holdings | None = None,
+        summarise: Callable[[], pd.DataFrame] | None = None,
     ) -> None:
         self.holdings, self.scorer, self.is_list, self._summarise = holdings, scorer, is_list, summarise
         self.settings = scorer.experiment.settings
         self.as_of = timing.valuation_day(scorer.table, self.settings, is_list)
-        self._whole = holdings
+        self._among = among or holdings
 
     def __len__(self) -> int:
         return len(self.holdings)
@@ -127,7 +133,7 @@ class LaunchPath(Contents):
     @property
     def typical_costs(self) -> NDArray:
         """The cost of a whole stage for a project that gives none, `[stages]`."""
-        return stage_costs.typical_costs(self._whole, self.settings, self.is_list)
+        return stage_costs.typical_costs(self._among, self.settings, self.is_list)
 
     @cached_property
     def model_draws(self) -> NDArray:

@@ -1,6 +1,6 @@
 """The forecast for a table's on-going projects, and what it adds up to."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -19,35 +19,19 @@ from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
 from analysis.forecast import costs, segments
 from analysis.forecast.accuracy import Accuracy
-from analysis.forecast.analogues import describing_columns
-from analysis.forecast.intervals import bounds, summary
-from analysis.forecast.listing import listing
-from analysis.forecast.literature import OVERALL, literature_rates
+from analysis.forecast.cautions import describing_columns
+from analysis.forecast.listing import REVIEW_RATE, listing
 from analysis.forecast.path import LaunchPath
-from analysis.forecast.scorer import N_DRAWS, Scorer
+from analysis.forecast.scorer import Scorer
 from analysis.forecast.timing import valuation_day
+from analysis.forecast.totals import Totals
 from analysis.settings.history import HistorySettings
 
 _USES = (
     *HistorySettings.model_fields,
     *("phases", "bart_engine", "seed", "review_success", "stage_years", "valuation_date", "known_at"),
 )
-
-
-@dataclass(frozen=True)
-class _Digest:
-    """What most results need of the draws, which are too large to cache.
-
-    Attributes:
-        rates: Draws of each phase's mean chance, like `paper_rates`.
-        launches: The number in each future.
-    """
-
-    summary: pd.DataFrame
-    forecast: pd.DataFrame
-    rates: dict[str, NDArray]
-    paper_rates: dict[str, NDArray]
-    launches: NDArray
+_TOO_SMALL = "The setting `show_projects` is off, and so small a group would give its projects away."
 
 
 class Pipeline(Contents):
@@ -59,17 +43,27 @@ class Pipeline(Contents):
         accuracy: How far each has been tested.
     """
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, assets: pd.DataFrame | None = None) -> None:
         self.experiment, self.table, self.settings = experiment, experiment.table, experiment.settings
+        self._assets = assets
         self.scorer = Scorer(experiment)
         self.paper = Scorer(experiment, "paper")
         self.accuracy = Accuracy(self.scorer)
 
+    @property
+    def assets(self) -> Path | pd.DataFrame | None:
+        """The reader's list, if there is one: the DataFrame that was given, or else the setting's file."""
+        return self.settings.assets if self._assets is None else self._assets
+
+    @cached_property
+    def running(self) -> Holdings:
+        """All of the table's projects that are on-going or filed."""
+        return Holdings.of(self.table)
+
     @cached_property
     def holdings(self) -> Holdings:
-        """The projects that are on-going in the chosen phases. Filed ones go with phase III."""
-        holdings = Holdings.of(self.table)
-        holdings = holdings.take(holdings.rows["phase"].replace(FILED, PHASES[-1]).isin(self.settings.phases))
+        """Those in the chosen phases. Filed ones go with phase III."""
+        holdings = self.running.take(self.running.rows["phase"].replace(FILED, PHASES[-1]).isin(self.settings.phases))
         if not len(holdings):
             raise UnsupportedError("No project is on-going in the chosen phases, so there is nothing to forecast.")
         return holdings
@@ -82,7 +76,7 @@ class Pipeline(Contents):
     @cached_property
     def path(self) -> LaunchPath:
         """Their path to launch."""
-        return LaunchPath(self.holdings, self.scorer, is_list=False, summarise=lambda: self._digest.summary)
+        return LaunchPath(self.holdings, self.scorer, False, self.running, summarise=lambda: self._totals.summary)
 
     def path_of(self, assets: str | PathLike | pd.DataFrame) -> LaunchPath:
         """The path to launch of a list of assets: a file or a DataFrame."""
@@ -91,18 +85,25 @@ class Pipeline(Contents):
 
     @cached_property
     def subject(self) -> LaunchPath:
-        """The path of the list that the setting `assets` names, or else the table's own."""
-        return self.path_of(self.settings.assets) if self.settings.assets else self.path
+        """The path of `assets`, or else the table's own."""
+        return self.path if self.assets is None else self.path_of(self.assets)
 
     def describe(self, path: LaunchPath) -> pd.DataFrame:
         """A row for each project of `path`. docs/forecasts.md lists the columns."""
         if not path.is_list and path is self.path:
-            return self._digest.forecast.copy()
-        return listing(path, np.concatenate([self._paper_draws(b).mean(axis=0, dtype=float) for b in path.blocks()]))
+            return self._totals.forecast.copy()
+        return listing(
+            path, np.concatenate([self.paper.chances(b.rows).mean(axis=0, dtype=float) for b in path.blocks()])
+        )
 
     def forecast(self) -> pd.DataFrame:
         """The same for the table's own projects."""
         return self.describe(self.path)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must be told about the chances."""
+        return self._totals.notes if self.assets is None else self.scorer.notes
 
     @cached_property
     def methods(self) -> dict[str, str]:
@@ -112,7 +113,7 @@ class Pipeline(Contents):
     @property
     def method(self) -> str:
         """The method that forecasts the most projects."""
-        return str(self.forecast()["method"].mode()[0])
+        return str(self.rows["phase"].map(self.scorer.bases).mode().get(0, REVIEW_RATE))
 
     @cached_property
     def columns(self) -> list[str]:
@@ -135,38 +136,37 @@ class Pipeline(Contents):
         `n_base` decided projects, `benchmark` is HIST's mean, and `literature` the published studies' mean. `Overall`
         is the product of the entering rates, and is left out unless the table shows all three.
         """
-        phases = self.forecast().groupby("phase")
-        plain = phases.agg(
-            n=("phase", "size"), base=("p_base", "first"), n_base=("n_base", "first"), benchmark=("p_benchmark", "mean")
-        )
-        entering = self.entering_rates
-        found = [
-            {"phase": phase, "method": method}
-            | summary(self._digest.rates[phase], "rate")
-            | summary(entering.get(phase, [np.nan]), "entering", prefix="entering_")
-            | summary(self._digest.paper_rates[phase], "paper", prefix="paper_")
-            for phase, method in self.methods.items()
-        ]
-        if not found:
+        if not self.methods:
             raise UnsupportedError("Every on-going project has been filed, so no phase has a rate to forecast.")
-        if len(found) == len(entering) == len(PHASES):
-            overall = np.prod(list(entering.values()), axis=0)
-            both = summary(overall, "rate") | summary(overall, "entering", prefix="entering_")
-            found.append({"phase": OVERALL, "method": self.method} | both)
-        published = literature_rates(self.table.source.phase3_ends_at)
-        published.columns = ["literature", "literature_low", "literature_high"]
-        return pd.DataFrame(found).join(plain.astype({"n": "Int64"}), on="phase").join(published, on="phase")
+        return self._discreet(self._totals.rates(self.entering_rates, self.table.source.phase3_ends_at))
+
+    def by_stage(self) -> pd.DataFrame:
+        """For each `phase`, and the filed: the `n` on-going, their mean `p_approval`, and the `approvals` expected."""
+        found = self._totals.by_stage()
+        if len(self._discreet(found)) < len(found):  # the total would give the missing row away
+            raise UnsupportedError(_TOO_SMALL)
+        return found
 
     def approvals(self) -> dict[str, float]:
-        """How many of the on-going projects will be approved: `expected`, with 95% bounds that include their luck."""
-        low, high = np.round(bounds(self._digest.launches))
-        return {"expected": float(self.forecast()["p_approval"].sum()), "low": float(low), "high": float(high)}
+        """How many of the `n` on-going projects will be approved: `expected`, with 95% bounds that include their luck.
+
+        Where chances are conditional on a decision, so are these. `least` and `most` then bound the number to expect
+        of all projects; they are NaN if no past cohort shows how many get decided.
+        """
+        found = {"n": len(self._discreet(self.rows.assign(n=len(self.rows))))} | self._totals.approvals()
+        if self.scorer.conditional_on is None:
+            return found
+        try:
+            shares = self.accuracy.unconditional(pd.DataFrame({"phase": PHASES, "rate": 1.0}))
+        except UnsupportedError:
+            return found | {"least": np.nan, "most": np.nan}
+        return found | self._totals.approvals_between(shares.set_index("phase")["decided"])
 
     def uplifts(self) -> pd.DataFrame:
         """By how many `points` projects with each yes/no `attribute` are forecast above their phase, by `method`."""
         path = self._clinical
         held = segments.attributes(path)
-        by_method = {"paper": self._paper_draws(path)} | {self.method: self._success}
+        by_method = {"paper": self.paper.chances(path.rows)} | {self.method: self._success}
         found = pd.concat(
             segments.uplifts(held, path.rows["phase"], draws).assign(method=method)
             for method, draws in by_method.items()
@@ -196,9 +196,13 @@ class Pipeline(Contents):
             )
         return costs.cost_effects(self.settings, {self.method: self.entering_rates}, self.table.source.phase3_ends_at)
 
+    def cached[T](self, function: Callable[[Experiment, pd.Timestamp], T]) -> T:
+        """A result for the table's own projects, under the settings and the day that a forecast depends on."""
+        return self.experiment.cached(function, valuation_day(self.table, self.settings, is_list=False), uses=_USES)
+
     @cached_property
-    def _digest(self) -> _Digest:
-        return self.experiment.cached(_digest, valuation_day(self.table, self.settings, is_list=False), uses=_USES)
+    def _totals(self) -> Totals:
+        return self.cached(_totals)
 
     @cached_property
     def _clinical(self) -> LaunchPath:
@@ -208,29 +212,17 @@ class Pipeline(Contents):
     def _success(self) -> NDArray:
         return self.scorer.chances(self._clinical.rows)
 
-    def _paper_draws(self, path: LaunchPath) -> NDArray:
-        return self.paper.chances(path.rows)
-
     def _discreet(self, groups: pd.DataFrame) -> pd.DataFrame:
         """A mean of very few projects would give away their forecasts, where the book is to hold none."""
-        shown = groups if self.settings.show_projects else groups[groups["n"] >= FEWEST_ANONYMOUS]
+        shown = (
+            groups if self.settings.show_projects else groups[groups["n"].fillna(FEWEST_ANONYMOUS) >= FEWEST_ANONYMOUS]
+        )
         if shown.empty:
-            raise UnsupportedError("Each group is so small that it would show single projects.")
+            raise UnsupportedError(_TOO_SMALL)
         return shown.reset_index(drop=True)
 
 
-def _digest(experiment: Experiment, _: pd.Timestamp) -> _Digest:
-    """One pass over the draws, a block at a time. The day is in the key, as a table without dates takes today's."""
+def _totals(experiment: Experiment, _: pd.Timestamp) -> Totals:
+    """The day is in the key, as a table without dates takes today's."""
     pipeline = Pipeline(experiment)
-    summaries, papers, sums, launches = [], [], np.zeros((2, N_DRAWS, len(PHASES))), np.zeros(N_DRAWS)
-    path = LaunchPath(pipeline.holdings, pipeline.scorer, is_list=False)
-    for block in path.blocks():
-        paper, in_phase = pipeline._paper_draws(block), block.stage[:, None] == np.arange(len(PHASES))
-        summaries.append(block.summarise_draws())
-        papers.append(paper.mean(axis=0, dtype=float))
-        sums += [(block.model_draws[..., :-1] * in_phase).sum(axis=1, dtype=float), paper @ in_phase.astype(float)]
-        launches += block.futures(N_DRAWS).launched.sum(axis=1)
-    path.summary = pd.concat(summaries, ignore_index=True)
-    counts = np.bincount(path.stage, minlength=len(PHASES))
-    ours, theirs = ({phase: s[:, i] / counts[i] for i, phase in enumerate(PHASES) if counts[i]} for s in sums)
-    return _Digest(path.summary, listing(path, np.concatenate(papers)), ours, theirs, launches)
+    return Totals.of(LaunchPath(pipeline.holdings, pipeline.scorer, is_list=False), pipeline.paper)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from analysis.data import schema
 from analysis.data.table import ProjectTable
 from analysis.errors import UnsupportedError
-from analysis.features.membership import membership
 from analysis.features.names import feature_label
 from analysis.features.track_records import ELSEWHERE, TrackRecords
 from analysis.forecast.intervals import summary
@@ -17,10 +16,8 @@ from analysis.forecast.literature import PAPER_UPLIFTS
 from analysis.forecast.path import LaunchPath
 
 THIN = 20  # a mean of fewer projects describes those projects, not their kind
-
 HIGH_COST = "cost:high"
 KINDS = ("product_type", "target_class")  # the first that the table has is crossed with the area
-MAX_VALUES = 16
 
 
 def attributes(path: LaunchPath) -> pd.DataFrame:
@@ -62,13 +59,13 @@ def segment_columns(rows: pd.DataFrame) -> list[str]:
 
 
 def segment_rates(rows: pd.DataFrame, draws: NDArray, by: Sequence[str]) -> pd.DataFrame:
-    """The mean forecast in each phase for each combination of the commonest values of `by`.
+    """The mean forecast in each phase for each combination of the values of `by`.
 
     A row with several values counts under each.
     """
     cells = rows[["phase"]].reset_index(drop=True)
     for name in by:
-        cells = cells.join(_commonest(rows[name].reset_index(drop=True)), how="inner")
+        cells = cells.join(schema.members(rows[name].reset_index(drop=True)), how="inner")
     if cells.empty:
         raise UnsupportedError("No on-going project has both a therapeutic area and a kind of product.")
     return pd.DataFrame(
@@ -77,10 +74,3 @@ def segment_rates(rows: pd.DataFrame, draws: NDArray, by: Sequence[str]) -> pd.D
         | summary(draws[:, cell.index].mean(axis=1, dtype=float), "rate")
         for key, cell in cells.groupby(["phase", *by])
     )
-
-
-def _commonest(category: pd.Series) -> pd.Series:
-    members, values = membership(category)
-    common = values[np.argsort(-members.sum(axis=0), kind="stable")[:MAX_VALUES]]
-    held = schema.members(category)
-    return held[held.isin(common)]

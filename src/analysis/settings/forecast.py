@@ -53,7 +53,10 @@ class ForecastSettings(Group):
     """One project to show in full, by its ID or its drug's name."""
 
     show_projects: bool = True
-    """Set it to false for licensed data: the book then holds no row, card or name of a single project."""
+    """Set it to false for licensed data: nothing in the book then describes fewer than five projects."""
+
+    send_precedents: bool = False
+    """Let an `.html` forecast name precedents and trials from your own table. Those from public data always show."""
 
     cost_column: str = "cost"
     """The cost of a project's current phase: this column, or `phase2_cost` and the like. Else `stage_cost` applies."""
