@@ -14,7 +14,6 @@ from analysis.settings import Settings, suggest
 from analysis.settings.columns import ColumnSettings
 from analysis.settings.reading import ReadingSettings
 from analysis.settings.registry import RegistrySettings
-from analysis.workers import connect
 
 if TYPE_CHECKING:
     from analysis.data.table import ProjectTable
@@ -119,6 +118,8 @@ def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
 
 def require_cluster(settings: Settings) -> None:
     if settings.scheduler:
+        from analysis.workers import connect
+
         connect(settings.scheduler)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from analysis.data.table import ProjectTable
 from analysis.exhibits import provenance
-from analysis.publish import Reporter, forks, notebooks, site
+from analysis.publish import Reporter, engine, forks, notebooks, site
 from analysis.publish.chapters import Chapters
 from analysis.publish.folder import OutputFolder
 from analysis.publish.pages import Executed
@@ -59,8 +59,8 @@ class Book:
             _claim(folder, [name])
             with self.reporter.step(source.name):
                 parameters = notebooks.given(settings) | own
-                notebook = processes.kernel.execute(
-                    source.name, notebooks.read(source), parameters, self.reporter.advance
+                notebook = engine.execute(
+                    processes.kernel, source.name, notebooks.read(source), parameters, self.reporter.advance
                 )
             forks.make_whole(notebook, source.parent)
             pages[name] = self._reported(Executed(name, notebook, target))

@@ -14,7 +14,7 @@ from joblib import cpu_count
 from analysis.cache import Cache
 from analysis.data.table import ProjectTable
 from analysis.exhibits import provenance
-from analysis.publish import Reporter, notebooks
+from analysis.publish import Reporter, engine, notebooks
 from analysis.publish.folder import digest
 from analysis.publish.kernel import Kernel
 from analysis.publish.pages import Executed
@@ -72,7 +72,8 @@ class Chapters:
         key = ("chapter", name, digest(source), self.record, self._inputs)
         with suppress(KeyError):
             return cache[key]
-        notebook = kernel.execute(
+        notebook = engine.execute(
+            kernel,
             name,
             notebooks.read(source),
             notebooks.given(self._settings) | ({"jobs": jobs} if jobs else {}),

@@ -10,8 +10,10 @@ from analysis.publish import BuildError
 
 # It imports first and then waits for a folder, so that it can start while the chapters still run.
 _SCRIPT = """
-import os, sys
-import jupyter_book.sphinx, myst_nb.sphinx_ext, sphinx.builders.html, sphinx_book_theme, sphinx_external_toc.events
+import importlib, os, sys
+from sphinx.application import builtin_extensions
+for name in (*builtin_extensions, "jupyter_book.sphinx", "myst_nb.sphinx_ext", "sphinx_book_theme", "sphinx_design"):
+    importlib.import_module(name)
 from jupyter_book.cli.main import main
 if folder := os.fsdecode(sys.stdin.buffer.read()):
     main(["build", "-q", folder])

@@ -1,31 +1,16 @@
-"""Execute notebooks with papermill, one after another in a kernel of this very interpreter."""
+"""A Jupyter kernel of this very interpreter."""
 
-import ast
-import logging
 import os
 import subprocess
-import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
-from typing import Any
 
-import papermill
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
-from nbclient.exceptions import DeadKernelError
-from nbformat import NotebookNode
-from papermill.clientwrap import PapermillNotebookClient
-from papermill.engines import Engine, papermill_engines
 
-from analysis.errors import InputError, UnsupportedError
 from analysis.publish import BuildError
-from analysis.workers import PROGRESS, Listener
-
-_SHOWN_LINES = 6
-_GUEST = "__import__('importlib').import_module('analysis.publish.guest')"  # binds no name in the notebook
-
-# Parameters are validated before they get here. Papermill would warn of each one that a notebook does not list.
-logging.getLogger("papermill").setLevel(logging.ERROR)
 
 
 class Kernel:
@@ -33,7 +18,8 @@ class Kernel:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._lock, self._closed, self._busy = Lock(), False, True
+        self._lock, self._closed = Lock(), False
+        self._idle = False  # until it has finished a notebook, it may be deep in its imports
         # With no folders to search, the only kernel left is the one for `sys.executable`.
         self._manager = KernelManager(
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
@@ -51,7 +37,7 @@ class Kernel:
                     env=_environment(),
                     extra_arguments=[
                         "--HistoryManager.enabled=False",  # or IPython would keep each run's parameters
-                        "--IPKernelApp.exec_lines=import analysis.study",
+                        "--IPKernelApp.exec_lines=import analysis.study, analysis.exhibits.page",
                     ],
                     # What a notebook prints reaches its outputs; these streams only repeat it.
                     stdout=subprocess.DEVNULL,
@@ -60,7 +46,7 @@ class Kernel:
 
     def dismiss(self) -> None:
         """Let it wind down while the build goes on."""
-        if self._manager.has_kernel and not self._busy:
+        if self._manager.has_kernel and self._idle:
             self._manager.request_shutdown()
         else:
             self.close()
@@ -70,86 +56,18 @@ class Kernel:
         with self._lock:
             self._closed = True
             if self._manager.has_kernel:
-                self._manager.shutdown_kernel(now=self._busy)
+                self._manager.shutdown_kernel(now=not self._idle)
 
-    def execute(
-        self,
-        name: str,
-        notebook: NotebookNode,
-        parameters: dict[str, Any],
-        listener: Listener,
-        table: Path | None = None,
-    ) -> NotebookNode:
-        """The notebook with its outputs, and in its metadata the settings that it read. See `guest` for `table`."""
+    @contextmanager
+    def working(self) -> Iterator[KernelManager]:
+        """Its manager, for the length of one notebook."""
         self.start()
-        self._busy = True
-        options = {"km": self._manager, "listener": listener, "table": table and str(table)}
-        try:
-            executed = papermill.execute_notebook(
-                notebook, None, parameters, "phasebook", progress_bar=False, **options
-            )
-        except papermill.PapermillExecutionError as error:
-            raise _explain(name, error) from None
-        except DeadKernelError:
-            raise BuildError(f"Python died while running {name}, perhaps for lack of memory. Try --jobs 1.") from None
-        self._busy = False
-        return executed
+        self._idle = False
+        yield self._manager
+        self._idle = True
 
 
 def _environment() -> dict[str, str]:
     """Ours, with the folders that it names made absolute, because the kernel starts elsewhere."""
     folders = ("PHASEBOOK_CACHE_DIR", "PHASEBOOK_DATA_DIR")
     return os.environ | {name: str(Path(os.environ[name]).absolute()) for name in folders if os.environ.get(name)}
-
-
-def _explain(name: str, error: papermill.PapermillExecutionError) -> Exception:
-    if error.ename in (InputError.__name__, UnsupportedError.__name__):
-        return InputError(f"{name}: {error.evalue}")
-    cause = _shorten(f"{error.ename}: {error.evalue}")
-    return BuildError(
-        f"{name} failed in cell {error.exec_count}:\n{textwrap.indent(_shorten(error.source), '    ')}\n{cause}"
-    )
-
-
-def _shorten(text: str) -> str:
-    lines = text.strip().splitlines()
-    return "\n".join(lines[:_SHOWN_LINES] + ["..."] * (len(lines) > _SHOWN_LINES))
-
-
-class _Client(PapermillNotebookClient):
-    """Starts each notebook afresh, and passes its progress reports to a listener in place of the page."""
-
-    listener: Listener
-    table: str | None
-
-    def papermill_execute_cells(self) -> None:
-        self._evaluate(f"get_ipython().reset(), {_GUEST}.begin({self.table!r})")
-        super().papermill_execute_cells()
-        self.nb.metadata.phasebook_settings_read = self._evaluate(f"{_GUEST}.settings_read()")
-
-    def _evaluate(self, expression: str) -> Any:
-        """An expression's value in the kernel, without a trace in the notebook. None if that fails."""
-        reply = self.wait_for_reply(self.kc.execute("", silent=True, user_expressions={"it": expression}))
-        shown = reply["content"].get("user_expressions", {}).get("it", {}).get("data", {})
-        return ast.literal_eval(shown.get("text/plain", "None"))
-
-    def process_message(self, message: dict[str, Any], *arguments: Any) -> NotebookNode | None:
-        if report := message["content"].get("metadata", {}).get(PROGRESS):
-            self.listener(*report)
-            return None
-        return super().process_message(message, *arguments)
-
-
-class _Engine(Engine):
-    @classmethod
-    def execute_managed_notebook(cls, nb_man: Any, kernel_name: str, **options: Any) -> NotebookNode:
-        client = _Client(nb_man, km=options["km"], timeout=None, record_timing=False)
-        client.listener, client.table = options["listener"], options["table"]
-        try:
-            return client.execute()
-        finally:
-            if client.kc:
-                client.kc.stop_channels()
-
-
-papermill_engines.register("phasebook", _Engine)
