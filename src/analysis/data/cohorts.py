@@ -75,7 +75,7 @@ def cutoffs(table: ProjectTable) -> list[pd.Timestamp]:
 
 def view(table: ProjectTable, date: pd.Timestamp) -> ProjectTable:
     """The table on exactly `date`: the snapshot of that day, or else rolled back rather than an older snapshot."""
-    if date >= last_day(table):
+    if pd.isna(date) or date >= last_day(table):  # a table without any date has no last day
         return table
     has_snapshot = any(snapshot.known_at == date for snapshot in table.snapshots)
     return as_of(table if has_snapshot or not is_dated(table) else replace(table, snapshots=()), date)
