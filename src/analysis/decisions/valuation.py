@@ -24,6 +24,7 @@ from analysis.settings.decisions import Deal, millions
 NO_VALUES = "No asset has `peak_sales` or a `value`. Give a list that has them as `assets`."
 _NO_RANKING = "Where the model offers no ranking, only costs, timing, sales and overrides tell projects apart."
 _CONDITIONAL = "A project that lingers for ever launches nothing, so launches and values may be too high."
+_NO_REVIEW = "Here phase III includes the review, so the review's cost falls on the day of approval."
 _MOST_NAMED = 6
 
 
@@ -83,6 +84,8 @@ class Valuation(Contents):
             named = ", ".join(names["asset"] + (" in " + names["indication"].astype("str")).fillna(""))
             which = named if self.settings.show_projects and len(names) <= _MOST_NAMED else "some assets"
             found.append(f"A name has no match for {which}. Such an asset gets the base rate, and no rank.")
+        if (path.ahead[:, -1] & (path.chance[:, -1] == 1) & (path.years[:, -1] == 0)).any():
+            found.append(_NO_REVIEW)
         if path.conditional_on:
             found.append(f"The chances are conditional on {path.conditional_on}. {_CONDITIONAL}")
         return found

@@ -32,6 +32,15 @@ def amount(millions: float, unit: str, exact: bool = False) -> str:
     return f"{'-' * bool(rounded < 0)}{unit.removesuffix('M')}{abs(rounded):,.12g}M"
 
 
+def percent(share: float) -> str:
+    """A chance that rounding does not turn into a certainty.
+
+    >>> percent(0.003), percent(0), percent(0.456), percent(0.998)
+    ('<1%', '0%', '46%', '>99%')
+    """
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
 def spec(amounts: pd.DataFrame | pd.Series) -> str:
     """One format for these amounts, so that their digits line up."""
     sizes = pd.DataFrame(amounts).abs().stack().dropna()
@@ -82,7 +91,7 @@ class MoneyPage(Page):
         headers = {name: header for name, header in headers.items() if assets[name].replace("", None).notna().any()}
         named = assets if "indication" in headers else assets.assign(asset=labels(assets))
         shown = layouts.named(named, {"asset": "Asset", **headers})
-        specs = dict.fromkeys(assets.select_dtypes(float), ".0%") | dict.fromkeys(money, spec(assets[list(money)]))
+        specs = dict.fromkeys(assets.select_dtypes(float), percent) | dict.fromkeys(money, spec(assets[list(money)]))
         by_header: Formats = {
             headers[column]: chosen for column, chosen in (specs | dict(formats or {})).items() if column in headers
         }

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.exhibits import layouts, money, money_plots
-from analysis.exhibits.money import MoneyPage, amount
+from analysis.exhibits.money import MoneyPage, amount, percent
 from analysis.exhibits.text import message
 
 _MOST_BARS = 40
@@ -108,7 +108,7 @@ class ValuationPage(MoneyPage):
         if not self.may_show(1):
             return
         rows = money.beside_base_rate(values, forecast).sort_values("rnpv", ascending=False, kind="stable")
-        needed = rows["p_break_even"].map(_percent)
+        needed = rows["p_break_even"].map(percent)
         needed = needed.mask(rows["p_break_even"].isna(), "none is enough").where(rows["rnpv"].notna())
         headers = {"phase": "Phase", "p_stage": "Passes", "base": "Base rate", "needed": "Break-even chance"}
         self.assets_table(
@@ -138,7 +138,7 @@ class ValuationPage(MoneyPage):
             "in ten ends below {p10}, half below {p50}, and one in ten above {p90}.",
             alt="A histogram of the portfolio's net present value over simulated futures.",
             n=len(futures),
-            loss=_percent((futures < 0).mean()),
+            loss=percent((futures < 0).mean()),
             p10=amount(spread["p10"], unit),
             p50=amount(spread["p50"], unit),
             p90=amount(spread["p90"], unit),
@@ -147,7 +147,9 @@ class ValuationPage(MoneyPage):
     def show_endings(self, endings: pd.DataFrame, values: pd.DataFrame) -> None:
         """Each asset's own distribution, which has a few points only."""
         unit, spec = values["unit"].iloc[0], money.spec(endings["npv"])
-        cells = [f"{npv:z{spec}} ({chance:.0%})" for npv, chance in zip(endings["npv"], endings["chance"], strict=True)]
+        cells = [
+            f"{npv:z{spec}} ({percent(chance)})" for npv, chance in zip(endings["npv"], endings["chance"], strict=True)
+        ]
         wide = endings.assign(cell=cells).pivot(index="project_id", columns="ending", values="cell")
         self.assets_table(
             "npv_endings",
@@ -232,7 +234,3 @@ class ValuationPage(MoneyPage):
         """The valuation with live formulas."""
         if not self.withheld(1):
             self.workbook("valuation_workbook", sheets, caption="Every asset's inputs, cash flows and rNPV:")
-
-
-def _percent(share: float) -> str:
-    return "under 1%" if share < 0.005 else f"{share:.0%}"
