@@ -8,17 +8,20 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from analysis import Study
+from analysis.data.ctgov import Studies
+from analysis.data.ctgov.api_json import read_studies
 from analysis.data.export import write_table
 from analysis.data.history import as_of
+from analysis.data.registry import project_table
 from analysis.data.simulator import simulate
 from analysis.decisions.changes import bridge, matching, scorecard
 from analysis.errors import InputError, UnsupportedError
+from tests.data.ctgov import invented
 
-pytestmark = [
-    pytest.mark.usefixtures("short_chains"),
-    pytest.mark.filterwarnings("ignore::analysis.errors.InputWarning"),
-]
-TABLE = simulate(n_projects=600).table
+pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.InputWarning")
+WHOLE = simulate(n_projects=600).table
+# So few projects that each phase gets a plain rate, and nothing is fitted.
+TABLE = WHOLE.with_rows(WHOLE.rows[WHOLE.rows["project_id"].str.endswith("3")])
 LUPUS = "Systemic lupus erythematosus"
 LIST = pd.DataFrame(
     {
@@ -60,7 +63,7 @@ def edited(**rows):
     assets = LIST.copy()
     for name, changes in rows.items():
         for column, value in changes.items():
-            assets.loc[assets["molecule"].str.endswith(name[-1]), column] = value
+            assets.loc[LIST["molecule"].str.endswith(name[-1]), column] = value
     return assets
 
 
@@ -116,12 +119,37 @@ def test_inputs_are_told_apart(listed):
 
 
 def test_the_model_is_told_from_the_features_where_only_one_has_changed(listed):
-    then, sponsored = listed(LIST).forecast(), edited(xy1={"company": TABLE.rows["company"].mode()[0]})
-    assert steps(listed(sponsored).changes(then).launches()).keys() == {"features"}
-    relearned = listed(LIST, seed=1).changes(then)
-    assert steps(relearned.launches()).keys() == steps(relearned.value()).keys() == {"model"}
-    both = listed(sponsored, seed=1).changes(then).launches().set_index("step")
-    assert both["projects"]["features or model"] == 1
+    then = listed(LIST).forecast()
+    then = then.assign(p_approval=0.9 * then["p_approval"], rnpv=0.9 * then["rnpv"])
+    sponsored = edited(xy1={"company": TABLE.rows["company"].mode()[0]})
+
+    def causes(bridged):
+        return bridged.set_index("step")["projects"].iloc[1:-1].to_dict()
+
+    assert causes(listed(sponsored).changes(then).launches()) == {"features": 1, "date and settings": 5}
+    relearned = listed(sponsored).changes(then.assign(model_id="another"))
+    assert causes(relearned.launches()) == causes(relearned.value()) == {"model": 5, "features or model": 1}
+
+
+def test_the_table_speaks_for_a_deleted_asset_only_with_news(listed):
+    failed = TABLE.rows.query("status == 'failed' and phase == 'II'").dropna(subset="outcome_date").iloc[0]
+    asset = {name: failed[name] for name in ("molecule", "indication", "phase")}
+    then = listed(edited(xy5=asset)).forecast()
+    for days, change in ((-1, "stopped"), (1, "missing")):
+        projects = listed(LIST).changes(then.assign(as_of=failed["outcome_date"] + pd.Timedelta(days=days))).projects()
+        assert projects.set_index("molecule")["change"][failed["molecule"]] == change
+
+
+def test_a_drug_of_the_registry_is_followed_from_its_code_to_its_name(public_data):
+    given = {"type": "DRUG", "name": "xyzumab", "otherNames": ["XY-1001"], "armGroupLabels": ["A"]}
+    names = [given, given | {"name": "XY-1001", "otherNames": []}]
+    trials = [invented.study(n, armsInterventionsModule={"interventions": [name]}) for n, name in enumerate(names)]
+    table = project_table(Studies.of([read_studies(trials)]))
+    known = matching.standing(table)
+    then = known.assign(project_id="XY-1001 | gout", molecule="XY-1001")
+    assert known["molecule"].str.lower().tolist() == ["xyzumab"]
+    assert matching.partners(then, known).isna().all()
+    assert matching.partners(matching.under_todays_names(then, table), known).tolist() == [0]
 
 
 def test_values_in_other_units_are_not_bridged(listed):
@@ -154,7 +182,7 @@ def test_a_forecast_of_release_0_1_1_is_compared_and_scored(listed, tmp_path, na
 
 
 @pytest.fixture(scope="module")
-def two_years_on(short_chains):
+def two_years_on():
     earlier = as_of(TABLE, TABLE.known_at - pd.DateOffset(years=2))
     return Study(earlier, jobs=1).forecast(), Study(TABLE, jobs=1)
 
@@ -172,6 +200,7 @@ def test_a_tables_projects_are_scored_by_the_phase_that_they_were_in(two_years_o
 
 def test_without_show_projects_nothing_describes_fewer_than_five(two_years_on, listed):
     then, study = two_years_on
+    then = then.assign(project_id=["gone", *then["project_id"][1:]], molecule=["gone", *then["molecule"][1:]])
     hidden = Study(TABLE, jobs=1, show_projects=False).changes(
         then.assign(override_phase1=[0.5] + [None] * (len(then) - 1))
     )

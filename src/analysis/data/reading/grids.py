@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.parquet
 from python_calamine import CalamineError
 
-from analysis.data.reading import text_files, workbooks
+from analysis.data.reading import text_files
 from analysis.data.reading.text_files import TOP_ROWS, Score
 from analysis.data.reading.vocabulary import names_a_phase
 from analysis.errors import InputError
@@ -43,6 +43,8 @@ def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> 
             _within_limits(rows=pyarrow.parquet.read_metadata(source).num_rows)
             return _from_frame(pd.read_parquet(source))
         if suffix in WORKBOOKS and content.startswith((b"PK\3\4", b"\xd0\xcf")):  # vendors call text .xls too
+            from analysis.data.reading import workbooks  # openpyxl is slow to import
+
             filled, remarks = workbooks.sheet_rows(source, settings.sheet, score)
             grid = pd.DataFrame([*filled.values()], [*filled], dtype=object).sort_index(axis="columns")
         else:

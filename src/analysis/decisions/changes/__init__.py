@@ -130,10 +130,14 @@ class Changes(Contents):
     @cached_property
     def _followed(self) -> pd.DataFrame:
         table = self.path.scorer.table
-        elsewhere = [] if self._assets is None else [(read_ended(self._assets, self.path.settings), True)]
-        # A list's IDs are its own, so the table can speak for an asset only by drug and indication.
-        elsewhere.append((matching.standing(table), self._assets is None))
-        return matching.follow(self.then, self.now, elsewhere, table.source.phase3_ends_at)
+        known = matching.standing(table)
+        elsewhere = [(known, True)]
+        if self._assets is not None:
+            # A list's IDs are its own, and it may have differed from the table all along.
+            news = known[known["day"] > self.then["as_of"].max()]
+            elsewhere = [(read_ended(self._assets, self.path.settings), True), (news, False)]
+        then, now = (matching.under_todays_names(side, table) for side in (self.then, self.now))
+        return matching.follow(then, now, elsewhere, table.source.phase3_ends_at)
 
     def _bridge(self, column: str, worth: bridge.Worth) -> pd.DataFrame:
         lines = bridge.moves(self.then, self.now, self._followed, column, worth, self.path.model_chance)

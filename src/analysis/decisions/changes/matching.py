@@ -8,6 +8,7 @@ import pandas as pd
 from analysis.data import schema
 from analysis.data.labels import Phase3End, label
 from analysis.data.reading.sheet import NUMBERED
+from analysis.data.registry import Trials
 from analysis.data.schema import APPROVED, FAILED, FILED, ONGOING, PHASES, SUCCEEDED
 from analysis.data.table import ProjectTable
 
@@ -37,14 +38,23 @@ def is_anonymous(rows: pd.DataFrame) -> pd.Series:
     return _ids(rows).isna() & _pairs(rows).isna()
 
 
+def under_todays_names(rows: pd.DataFrame, table: ProjectTable) -> pd.DataFrame:
+    """A drug that does well trades its code for a name. To lose track of it would leave the failures to be scored."""
+    if not isinstance(table.events, Trials):
+        return rows
+    names = {name: table.events.molecule_of(name) or name for name in rows["molecule"].dropna().unique()}
+    return rows.assign(molecule=rows["molecule"].map(names))
+
+
 def standing(table: ProjectTable) -> pd.DataFrame:
-    """Each project of the table, with its `status` in the last `phase` that it has reached, filing included."""
-    columns = ["project_id", *NAMES, "phase", "status", schema.REVIEW]
+    """Each project of the table, with its `status` in the last `phase` that it has reached, and the `day` since."""
+    columns = ["project_id", *NAMES, "phase", "status", "phase_start", "outcome_date", schema.REVIEW]
     rows = schema.latest_rows(table.rows.reindex(columns=columns)).reset_index(drop=True)
     review, through = rows.pop(schema.REVIEW), (rows["phase"] == PHASES[-1]) & (rows["status"] == SUCCEEDED)
     approved = (review == SUCCEEDED) | (through & (table.source.phase3_ends_at == "approval"))
     phase = rows["phase"].mask(review.notna(), FILED).mask(approved, APPROVED)
-    return rows.assign(phase=phase, status=rows["status"].mask(review.notna(), review))
+    day = rows["outcome_date"].fillna(rows["phase_start"])
+    return rows.assign(phase=phase, status=rows["status"].mask(review.notna(), review), day=day)
 
 
 def follow(
