@@ -16,7 +16,7 @@ from analysis.data.history import NEEDS_HISTORY, has_history
 from analysis.data.holdings import Holdings
 from analysis.data.reading import table_of
 from analysis.data.reading.sheet import Sheet, read_sheet
-from analysis.data.registry import is_registry
+from analysis.data.registry import Trials, is_registry
 from analysis.data.screening import screened
 from analysis.data.sources import load_table
 from analysis.data.support import too_thin
@@ -63,6 +63,7 @@ def _source_sections(table: ProjectTable) -> Sections:
     names = pd.DataFrame({"name": list(table.columns)})
     return {
         f"{table.source.name}: {table.n_projects:,} projects": table.source.caveat or table.source.credit,
+        **({"Studies": table.events.funnel().reset_index()} if isinstance(table.events, Trials) else {}),
         "Columns": names.join(_declared(table), on="name"),
     }
 

@@ -73,8 +73,8 @@ class Diseases:
             if disease_key(name) in self._keys:
                 self._learn(others, self._keys[disease_key(name)], common=True)
         for key, family in sorted(families.items(), key=lambda item: -len(item[1].drugs)):  # the most studied wins
-            others = [name for term in family.terms for name in exact_synonyms(terms[term].synonyms)]
-            self._learn([*family.names, *others], made[folded[key]], len(family.drugs) >= COMMON)
+            synonyms = [name for term in family.terms for name in exact_synonyms(terms[term].synonyms)]
+            self._learn([*family.names, *synonyms], made[folded[key]], len(family.drugs) >= COMMON)
         # Within a longer text only diseases that have had a drug are looked for: rare ones have too many chance names.
         studied = {made[folded[key]].name for key, family in families.items() if family.drugs}
         uses = Counter(word for key in self._keys for word in key)

@@ -34,7 +34,7 @@ MISSING_NAMES = {
     "kadcyla": "trastuzumab emtansine", "tdm1": "trastuzumab emtansine", "cddp": "cisplatin", "s1": "tegafur",
     "ts1": "tegafur", "uft": "tegafur", "gimeracil": "tegafur", "oteracil": "tegafur", "gcsf": "filgrastim",
     "rhgcsf": "filgrastim", "gmcsf": "sargramostim", "tas102": "tipiracil", "naliri": "irinotecan sucrosofate",
-    "mmc": "mitomycin", "rc48": "disitamab vedotin", "coload1": "enadenotucirev",
+    "mmc": "mitomycin", "pv10": "rose bengal", "rc48": "disitamab vedotin", "coload1": "enadenotucirev",
     "gardasil": "V501", "qhpv": "V501", "gardasil9": "V503", "9vhpv": "V503",
 }  # fmt: skip
 

@@ -127,7 +127,7 @@ def exact_synonyms(synonyms: dict | None) -> list[str]:
 def _listed_drugs(indications: pd.DataFrame, names: dict[str, str]) -> dict[str, set[str]]:
     """ChEMBL's drugs for each term. It has a few terms that are newer than the ontology here, which go by name."""
     by_name = {disease_key(name): term for term, name in names.items()}
-    listed = defaultdict(set)
+    listed: dict[str, set[str]] = defaultdict(set)
     for (term, name), drugs in indications.groupby(["efo_id", "efo_term"])["molecule_chembl_id"].agg(set).items():
         term = term.replace(":", "_")
         listed[term if term in names else by_name.get(disease_key(name), term)] |= drugs

@@ -30,7 +30,7 @@ def attempts(entries: pd.DataFrame, molecules: pd.DataFrame, rules: RegistrySett
     own = own[~own["broad"] | ((own["number"] < 3) & (rules.all_comers == "own project"))]
 
     # What is tried with a drug long after its launch extends or copies a product.
-    on_sale = own["known"].dt.year - own["molecule"].map(molecules["first_approved"])
+    on_sale = own["known"].dt.year - own.join(molecules, on="molecule")["first_approved"]
     own = own.assign(established=on_sale > rules.established_years)
     projects = own.loc[~own["established"], ["project_id", "molecule", "indication", "broad"]].drop_duplicates()
     pairs = projects.merge(

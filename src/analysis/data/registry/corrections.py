@@ -10,7 +10,7 @@ import pandas as pd
 from analysis.data.dictionaries import Dictionaries, Disease, disease_key, drug_key
 from analysis.data.reading.cells import Cells
 from analysis.data.reading.dates import read_dates
-from analysis.data.reading.grids import read_grid
+from analysis.data.reading.grids import Grid, read_grid
 from analysis.data.registry.attempts import SEPARATOR
 from analysis.data.registry.indications import ANY_CANCER, NO_DISEASE
 from analysis.data.schema import APPROVED, STATUSES, SUCCEEDED
@@ -71,8 +71,9 @@ class Corrections:
 def read_corrections(path: Path, settings: Settings) -> Corrections:
     try:
         grid = read_grid(path, Settings(encoding=settings.encoding), lambda row: sum(_key(c) in _HEADERS for c in row))
+        body = _with_short_rows(grid)
         columns = {
-            _HEADERS[_key(header)]: Cells.of(header, grid.body[position])
+            _HEADERS[_key(header)]: Cells.of(header, body[position])
             for position, header in grid.header.items()
             if _key(header) in _HEADERS
         }
@@ -90,6 +91,15 @@ def corrected_approvals(approved: pd.Series, verdicts: pd.DataFrame) -> pd.Serie
     overruled = verdicts[verdicts["outcome"].isin([APPROVED, NOT_APPROVED])]
     stated = overruled[overruled["outcome"] == APPROVED].groupby("project_id")["date"].min()
     return pd.concat([approved[~approved.index.isin(overruled["project_id"])], stated])
+
+
+def _with_short_rows(grid: Grid) -> pd.DataFrame:
+    """People leave out a row's last, empty cells. The reader of tables takes such a line for a note, in one cell."""
+    body, marks = grid.body.copy(), "," if grid.decimal == "point" else "[;\t]"
+    for row, line in body.iloc[:, 0][~body.iloc[:, 1:].any(axis="columns")].items():
+        cells = re.split(marks, line)[: body.shape[1]] if isinstance(line, str) else []
+        body.loc[row, body.columns[: len(cells)]] = cells
+    return body
 
 
 def _checked(rows: pd.DataFrame) -> pd.DataFrame:

@@ -54,7 +54,8 @@ def _standing(past: Past, rows: pd.DataFrame, days: pd.Series) -> Features:
 
     project, molecule, company = tally(own, "project_id"), tally(uses, "molecule"), tally(led, "company")
     indication, by_academics = tally(own, "indication"), tally(academic, "molecule")
-    marketed = year_end(rows["molecule"].map(past.molecules["first_approved"])) <= days
+    marketed = year_end(rows.join(past.molecules, on="molecule")["first_approved"]) <= days
+    first_seen = past.uses.groupby("molecule")["known"].min().reindex(rows["molecule"]).to_numpy()
     return {
         **_record("project", project, own),
         **_record("molecule", molecule, uses),
@@ -66,7 +67,7 @@ def _standing(past: Past, rows: pd.DataFrame, days: pd.Series) -> Features:
         "molecule_new_academic_trials": _recent(by_academics, academic["known"]),
         "molecule_indications": tally(projects, "molecule").count(projects["known"], ~projects["broad"]),
         "molecule_passes": tally(entered, "molecule").count(passed),
-        "molecule_years": (days - rows["molecule"].map(past.uses.groupby("molecule")["known"].min())) / YEAR,
+        "molecule_years": (days - first_seen) / YEAR,
         "molecule_marketed": marketed.astype("boolean"),
         "company_trials": company.count(led["known"]),
         "company_running": _running(company, led),
@@ -112,8 +113,8 @@ def _own_phase(past: Past, day: pd.Timestamp) -> Features:
     summary = (
         groups[["running", "stopped", "randomised"]].sum().assign(trials=groups.size(), latest=groups["start"].max())
     )
-    summary = summary.join(groups[["planned", "enrolled", "years"]].max())
-    phase = past.rows[["project_id", "number"]].join(summary, on=["project_id", "number"])
+    summary = summary.assign(**groups[["planned", "enrolled", "years"]].max())
+    phase = past.rows[["project_id", "number"]].merge(summary.reset_index(), how="left")
     idle = (day - past.rows["idle_since"]) / YEAR
     return {
         "trial_running": idle.isna().astype("boolean"),

@@ -46,7 +46,7 @@ def molecules_given(
     spelt = " ".join(map(drug_key, given["name"].unique())) if renamed else ""
     molecules |= {key: name for key, name in renamed.items() if key in spelt}
 
-    given = given.assign(molecule=[molecules[names[0].key] for names in given["names"]])
+    given = given.assign(molecule=pd.array([molecules[names[0].key] for names in given["names"]], dtype="str"))
     given = given.merge(_arms(studies), how="left").assign(biological=lambda rows: rows["type"].isin(MEDICINES[1:3]))
     flags = given[["experimental", "control", "biological"]].eq(True).assign(vague=given["kind"] == OTHER)
     flags["copy"] = given["description"].str.contains(SIMILAR, case=False)

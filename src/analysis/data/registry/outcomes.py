@@ -82,7 +82,7 @@ def _said(rows: pd.DataFrame, attempts: pd.DataFrame, verdicts: pd.DataFrame) ->
     said = entered.drop_duplicates(["project_id", "outcome", "date"], keep="last")
     days = said.groupby(["row", "outcome"])["date"].max().unstack()
     days = days.reindex(index=rows.index, columns=list(STATUSES)).astype("datetime64[us]")
-    newest = rows["project_id"].map(attempts[attempts["own"]].groupby("project_id")["known"].max())
+    newest = attempts[attempts["own"]].groupby("project_id")["known"].max().reindex(rows["project_id"]).to_numpy()
     return days.assign(**{FAILED: days[FAILED].where(days[FAILED] >= newest)})  # a new trial revives it
 
 

@@ -73,10 +73,11 @@ class Resolved:
 
 def _looked_up(names: Collection[str], drugs: Drugs) -> pd.DataFrame:
     """What the dictionaries say of each molecule, with the first year in which another drug had one of its targets."""
-    approved = defaultdict(list)
+    approved: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for drug in drugs.by_name.values():
-        for target in drug.targets if drug.first_approved else ():
-            approved[target].append((drug.first_approved, drug.name))
+        if drug.first_approved:
+            for target in drug.targets:
+                approved[target].append((drug.first_approved, drug.name))
     rows = []
     for name in names:
         drug = drugs.by_name.get(name, Drug(name))

@@ -85,6 +85,7 @@ class RegistryPage(Page):
             "registry_outcomes",
             layouts.named(rows.assign(link=_links(rows["decided_by"])), headers | {"rule": "Because", "link": "Trial"}),
             data=outcomes,
+            formats={"On": _day},
             searchable=True,
             caption="{which} The trial is the first of the later phase, or else the project's last.",
             which=_which(len(outcomes), "phases of projects"),
@@ -100,6 +101,7 @@ class RegistryPage(Page):
             "registry_trials",
             layouts.named(rows.assign(status=reason), headers | {"status": "Status"}),
             data=trials,
+            formats={"Start": _day, "End": _day},
             searchable=True,
             caption="{which} A stopped trial has the sponsor's reason. A star marks one in a related indication, or "
             "long after launch, which can only pass a phase or keep it open.",
@@ -123,6 +125,10 @@ def _rates_in_words(moved: pd.DataFrame) -> Markup:
 
 def _capital(texts: pd.Series) -> pd.Series:
     return texts.str[0].str.upper() + texts.str[1:]
+
+
+def _day(day: pd.Timestamp) -> Markup:
+    return Markup('<span style="white-space:nowrap">{:%Y-%m-%d}</span>').format(day)
 
 
 def _links(trials: pd.Series) -> pd.Series:
