@@ -44,7 +44,7 @@ def timed(step, compute, times):
 def verdicts(table, dictionaries, known):
     """What the table says of each of the `known` projects."""
     last = table.events.outcomes().drop_duplicates("project_id", keep="last").set_index("project_id")
-    said = last["status"].mask(last["rule"] == "approved", "approved").replace("succeeded", "ongoing")
+    said = last["status"].mask(last["rule"] == "approved", "approved")
     projects = [
         f"{dictionaries.drugs.resolve(drug).name} | {dictionaries.diseases.resolve(disease).name}"
         for disease, drugs in known.items()

@@ -10,10 +10,9 @@ from analysis.errors import InputError, UnsupportedError
 from analysis.settings import suggest
 from analysis.validation.metrics import wilson
 
-AS_SET = "As set"
-# Other defensible answers to each question that the records leave open.
+# The rules as they are set, and then other defensible answers to each question that the records leave open.
 VARIANTS: dict[str, dict[str, object]] = {
-    AS_SET: {},
+    "As set": {},
     "Failed after six quiet months": {"quiet_days": (183, 183, 183)},
     "Failed after three quiet years": {"quiet_days": (1096, 1096, 1096)},
     "I/II and II/III as the earlier phase": {"combined_phases": "earlier"},

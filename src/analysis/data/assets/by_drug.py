@@ -15,7 +15,7 @@ from analysis.data.registry.features import NOW
 
 # A phase that the records do not show as on-going is taken to have just begun, with one trial.
 JUST_BEGUN = {"trial_running": True, "phase_trials": 1.0, "phase_running": 1.0} | dict.fromkeys(
-    ["years_idle", "years_since_new_trial", "phase_stopped"], 0.0
+    ["years_idle", "years_since_new_trial", "phase_stopped", "phase_trials_added", "phase_academic_change"], 0.0
 )
 # Whose record a column holds, by the start of its name.
 OWNERS = {"project_": "project_id", "molecule_": "molecule", "company_": "company", "indication_": "indication"}
@@ -70,7 +70,7 @@ class Records:
                 values[name] = values[name.removesuffix(NOW)] = owner[name] if owners else 0.0
             if owners:
                 values |= {name: owner[name] for name in DESCRIBES.get(key, ())}
-        return values
+        return values | {"phase_share_of_drug": 1 / (values["molecule_running" + NOW] + 1)}
 
 
 def match_by_drug(matched: Matched, rows: pd.DataFrame, trials: Trials) -> None:

@@ -24,7 +24,9 @@ SALTS = vocabulary(
     tartrate tosylate xr"""
 )
 # A synonym such as "anti-PD-L1 antibody" describes a class of drugs, unless it holds a code or a generic name.
-_CLASS = re.compile(r"(?!.*(?:\d{3}|[a-z]{3}(?:mab|nib))).*\b(?:antibody|inhibitor|agonist|antagonist|mab)", re.I)
+_CLASS = re.compile(
+    r"(?!.*(?:\d{3}|[a-z]{3}(?:mab|nib)))(?:anti-.*|.*\b(?:antibody|inhibitor|agonist|antagonist|mab))", re.I
+)
 # Gaps in Open Targets, which would make a new drug look as old as aspirin, or a conjugate its antibody.
 MISSING_YEARS = {
     "axicabtagene ciloleucel": 2017, "bimekizumab": 2021, "bulevirtide": 2020, "catumaxomab": 2009,

@@ -58,6 +58,16 @@ _CURRENT = {
     "phase_running": ("Running trials in this phase", "Those that are running."),
     "phase_stopped": ("Stopped trials in this phase", "Those that were terminated."),
     "phase_randomised": ("Randomised trials in this phase", "Those that are randomised."),
+    "phase_trials_added": ("Drug's trials since the phase began", "Company-led trials, in any disease."),
+    "phase_academic_change": ("Change in academic interest", "In new academic trials, since the phase began."),
+    "phase_share_of_drug": ("Share of the drug's running trials", "This phase's, over all the drug's plus 1."),
+    "molecule_new_share_now": ("Share of the drug's trials that are new", "Its new trials, over all plus 1."),
+    "molecule_running_share_now": ("Share of the drug's trials running", "Its running trials, over all plus 1."),
+    "molecule_stop_share_now": ("Share of the drug's trials stopped", "Its terminated trials, over all plus 1."),
+    "molecule_pass_share_now": ("Drug's passes for each indication", "Its phases passed, over its indications plus 1."),
+    "molecule_new_unmarketed_now": ("New trials of an unapproved drug", "Its new trials, or 0 if it is marketed."),
+    "company_approval_share_now": ("Sponsor's approval rate", "Its approvals, over its phase III trials plus 3."),
+    "company_phase3_share_now": ("Sponsor's share of phase III", "Its phase III trials, over all its trials plus 3."),
     "planned_size": ("Planned size", "Of the largest running trial. It is known only for the day of an import."),
 } | {name + NOW: (f"{label}, now", note) for name, (label, note) in _STANDING.items()}
 _FINAL = {

@@ -32,10 +32,12 @@ def features(past: Past, day: pd.Timestamp) -> pd.DataFrame:
     design = {name: first[name].astype("boolean") for name in (*DESIGN, "biological", "combination")}
     rows = rows.assign(company=first["company"])
     at_start, now = (_standing(past, rows, days) for days in (rows["known"], pd.Series(day, index=rows.index)))
+    phase = _own_phase(past, day)
     return pd.DataFrame(
         {"company": rows["company"], "all_comers": rows["broad"].astype("boolean"), **design, **at_start}
         | {name + NOW: values for name, values in now.items()}
-        | _own_phase(past, day)
+        | phase
+        | _momentum(at_start, now, phase)
         | _from_dictionaries(past)
     )
 
@@ -125,6 +127,23 @@ def _own_phase(past: Past, day: pd.Timestamp) -> Features:
         "final_size": phase["enrolled"],
         "final_years": phase["years"],
         "final_stopped": (phase["stopped"] / phase["trials"]).where(phase["years"].notna()),
+    }
+
+
+def _momentum(start: Features, now: Features, phase: Features) -> Features:
+    """Shares and changes, which a tree would need many splits to find. The constants keep small counts near 0."""
+    trials, marketed = now["molecule_trials"] + 1, now["molecule_marketed"].astype(float)
+    return {
+        "molecule_new_share_now": now["molecule_new_trials"] / trials,
+        "molecule_running_share_now": now["molecule_running"] / trials,
+        "molecule_stop_share_now": now["molecule_stops"] / trials,
+        "molecule_pass_share_now": now["molecule_passes"] / (now["molecule_indications"] + 1),
+        "molecule_new_unmarketed_now": now["molecule_new_trials"] * (1 - marketed),
+        "company_approval_share_now": now["company_approvals"] / (now["company_phase3_trials"] + 3),
+        "company_phase3_share_now": now["company_phase3_trials"] / (now["company_trials"] + 3),
+        "phase_trials_added": now["molecule_trials"] - start["molecule_trials"],
+        "phase_academic_change": now["molecule_new_academic_trials"] - start["molecule_new_academic_trials"],
+        "phase_share_of_drug": phase["phase_running"] / (now["molecule_running"] + 1),
     }
 
 

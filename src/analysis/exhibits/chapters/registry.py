@@ -4,7 +4,6 @@ import pandas as pd
 from markupsafe import Markup
 
 from analysis.data.registry.trials import IN_A_PROJECT, LINK
-from analysis.description.derivation import AS_SET
 from analysis.exhibits import charts, layouts, verdicts
 from analysis.exhibits.page import Page
 from analysis.exhibits.text import inline
@@ -22,7 +21,7 @@ class RegistryPage(Page):
             used=studies.loc[studies["fate"] == IN_A_PROJECT, "studies"].sum(),
             projects=outcomes["project_id"].nunique(),
             drugs=outcomes["molecule"].nunique(),
-            rates=_rates_in_words(moved.dropna(subset="rate")),
+            rates=_rates_in_words(moved),
         )
 
     def show_studies(self, studies: pd.DataFrame) -> None:
@@ -65,12 +64,12 @@ class RegistryPage(Page):
 
     def plot_sensitivity(self, moved: pd.DataFrame) -> None:
         """The rates under other rules."""
-        as_set = moved[moved["variant"] == AS_SET].set_index("phase")["rate"]
+        as_set = _as_set(moved)
         shown = moved.assign(as_set=moved["phase"].map(as_set))
         self.figure(
             "registry_sensitivity",
             charts.dots(
-                shown, "variant", "rate", "Decided projects that passed", marks={"as_set": AS_SET}, percent=True
+                shown, "variant", "rate", "Decided projects that passed", marks={"as_set": "As set"}, percent=True
             ),
             data=moved,
             caption="Each row changes one rule. Lines are Wilson's 95% intervals.",
@@ -110,7 +109,7 @@ class RegistryPage(Page):
 
 
 def _rates_in_words(moved: pd.DataFrame) -> Markup:
-    as_set = moved[moved["variant"] == AS_SET].set_index("phase")["rate"]
+    as_set = _as_set(moved)
     if as_set.empty:
         return inline("None is decided yet.")
     furthest = moved.loc[(moved["rate"] - moved["phase"].map(as_set)).abs().idxmax()]
@@ -121,6 +120,11 @@ def _rates_in_words(moved: pd.DataFrame) -> Markup:
         rates=as_set.tolist(),
         **furthest[["variant", "phase", "rate"]].to_dict(),
     )
+
+
+def _as_set(moved: pd.DataFrame) -> pd.Series:
+    """The rates of the first variant, by phase."""
+    return moved.drop_duplicates("phase").set_index("phase")["rate"].dropna()
 
 
 def _capital(texts: pd.Series) -> pd.Series:
