@@ -38,7 +38,9 @@ def registry(public_data, tmp_path_factory):
         ) | {"derivedSection": {}}
 
     ended = {f"{name}DateStruct": {"date": "2012-01", "type": "ACTUAL"} for name in ("completion", "primaryCompletion")}
+    lately = {name: {"date": "2020-12", "type": "ACTUAL"} for name in ended}
     trials = [
+        trial(5, "XY-5", "Melanoma", 2, "2019-03-01", overallStatus="COMPLETED", **lately),
         trial(1, "Tiragolumab", "Non-Small Cell Lung Cancer", 2, "2018-03-01"),
         trial(2, "Tiragolumab", "Non-Small Cell Lung Cancer", 3, "2020-03-01"),
         trial(3, "Tiragolumab", "Cervical Cancer", 2, "2021-03-01"),
@@ -117,6 +119,12 @@ def test_a_phase_or_a_disease_that_the_records_lack_starts_from_the_drugs_record
     record = assets.rows[["project_trials", "molecule_trials", "phase_trials"]]
     assert record.to_numpy().tolist() == [[1, 3, 1], [0, 3, 1]]
     assert assets.rows["phase_start"].isna().all()
+
+
+def test_an_idle_project_is_running_if_its_owner_lists_it_in_that_phase(registry):
+    assets = read("id,drug,phase\nlooked up,XY-5,\nmine,XY-5,2", registry)
+    assert assets.rows[["trial_running", "phase_trials"]].to_numpy().tolist() == [[False, 1], [True, 2]]
+    assert "The records show no trial running" in " ".join(assets.remarks)
 
 
 def test_an_asset_without_a_history_gets_the_base_rate_and_a_stopped_one_is_not_revived(registry):

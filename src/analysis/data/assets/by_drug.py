@@ -14,9 +14,13 @@ from analysis.data.registry import Trials
 from analysis.data.registry.features import NOW
 
 # A phase that the records do not show as on-going is taken to have just begun, with one trial.
-JUST_BEGUN = {"trial_running": True, "phase_trials": 1.0, "phase_running": 1.0} | dict.fromkeys(
-    ["years_idle", "years_since_new_trial", "phase_stopped", "phase_trials_added", "phase_academic_change"], 0.0
-)
+NEW_TRIAL = {"trial_running": True, "phase_running": 1.0, "years_idle": 0.0, "years_since_new_trial": 0.0}
+JUST_BEGUN = NEW_TRIAL | {
+    "phase_trials": 1.0,
+    "phase_stopped": 0.0,
+    "phase_trials_added": 0.0,
+    "phase_academic_change": 0.0,
+}
 # Whose record a column holds, by the start of its name.
 OWNERS = {"project_": "project_id", "molecule_": "molecule", "company_": "company", "indication_": "indication"}
 DESCRIBES = {"molecule": ("mechanism", "product_type"), "indication": ("therapeutic_area", "all_comers")}
@@ -118,11 +122,21 @@ def _history(asset: Row, records: Records) -> tuple[Row, Match]:
     names["indication"] = project["indication"]
     note = f"It is the furthest of {len(fitting)} projects that fit. " * (len(fitting) > 1)
     if project["status"] == schema.ONGOING and (pd.isna(asset["phase"]) or asset["phase"] == project["phase"]):
-        return project, Match([project["project_id"]], note=note.strip())
+        project, activity = (project, "") if project["trial_running"] else _idle(project, pd.notna(asset["phase"]))
+        return project, Match([project["project_id"]], note=(note + activity).strip())
     note += f"The records have it as {project['status']} in phase {project['phase']}. "
     note += "Give a phase to score it." if pd.isna(asset["phase"]) else "The list's phase counts as just begun."
     standing = records.standing(project | {"company": _given(asset).get("company", project["company"])})
     return names | standing, Match([project["project_id"]], note=note)
+
+
+def _idle(project: Row, listed_as_running: bool) -> tuple[Row, str]:
+    """A project without a trial is all but given up, unless its owner knows of one that the records do not have yet."""
+    note = "The records show no trial running. "
+    if not listed_as_running:
+        return project, note + "Give its phase if one is."
+    resumed = project | NEW_TRIAL | {"phase_trials": project["phase_trials"] + 1}
+    return resumed, note + "As the list gives its phase, one counts as just begun."
 
 
 def _given(asset: Row) -> Row:
