@@ -115,3 +115,8 @@ def test_a_correction_that_matches_nothing_is_reported_every_time(imported, line
     for _ in range(2):  # the second comes from the cache
         with pytest.warns(InputWarning, match=message):
             assert fates(corrected(imported, line)) == DERIVED
+
+
+def test_a_code_can_be_parted_from_the_drug_that_it_was_taken_for(imported):
+    folder.add(records([*TRIALS, trial("BT-555", "Gout", 1, "2023")], "2024-01-01"), imported)
+    assert fates(corrected(imported, "BT-555,,BT-555")) == DERIVED | {"BT-555 | gout": "I ongoing"}
