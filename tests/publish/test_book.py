@@ -24,6 +24,9 @@ from tests.commands import phasebook
 AWKWARD = "=1+1 <script>alert(1)</script> $a^$ {ref}`x` | **b**"
 OPTIONS = ["--data", "export.xlsx", "-p", "repeats", "2", "-p", "phases", "I,II"]
 PAGES = Sources.installed().pages()
+CLIPPED = (
+    "[...document.querySelectorAll('.pb-scroll')].filter(e => e.scrollWidth > e.clientWidth).map(e => e.parentNode.id)"
+)
 
 
 @pytest.fixture(scope="module")
@@ -67,9 +70,10 @@ def test_a_page_is_whole_and_clean(visit, name):
     page = visit(name)
     text = page.locator("article").inner_text()
     assert "Simulated data" in text
-    assert not re.findall(
-        r"\bnan\b|\bNone\b|np\.\w+\(|Warning|Traceback|Not available|phase1_|:rate|p_success|[{}]\w+[{}](?!`)", text
-    )
+    shown = " ".join(page.locator("article .cell_output").all_inner_texts())
+    assert not re.findall(r"\bnan\b|\bNone\b|np\.\w+\(|Warning|Traceback|:rate|p_success|[{}]\w+[{}](?!`)", shown)
+    assert ("Not available" in shown) == (name in ("registry", "changes"))  # these need other input
+    assert page.evaluate(CLIPPED) == []
     assert page.evaluate(
         "[...document.querySelectorAll('article img')].every(image => image.naturalWidth && image.alt)"
     )
@@ -81,6 +85,27 @@ def test_a_page_is_whole_and_clean(visit, name):
         assert not anchor or f'id="{anchor}"' in target, link
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=5000)
+    assert all(width > 600 for width in page.locator(".pb img").evaluate_all("all => all.map(i => i.clientWidth)"))
+
+
+@pytest.mark.parametrize("word", ["BACC", "PPV", "sensitivity", "calibration"])
+def test_the_search_finds_words_in_tables_and_their_long_forms(visit, word):
+    page = visit("search")
+    page.goto(f"{page.url}?q={word}")
+    expect(page.locator("#search-results a[href^='models.html']").first).to_be_visible()
+
+
+def test_every_figure_on_the_front_page_is_in_one_of_its_csvs(visit, folder):
+    exported = pd.concat(
+        pd.read_csv(path).select_dtypes("number").stack() for path in (folder / "_build" / "tables").glob("summary_*")
+    ).dropna()
+    text = " ".join(visit("index").locator(".pb-answer, td").all_inner_texts()).replace("95% interval", "")
+    figures = re.findall(r"-?\d[\d,]*\.?\d*%?", text)
+    assert len(figures) > 30
+    for figure in figures:
+        digits = figure.rstrip("%.,").replace(",", "")
+        values = exported * (100 if figure.endswith("%") else 1)
+        assert ((values - float(digits)).abs() <= 0.501 * 10 ** -len(digits.partition(".")[2])).any(), figure
 
 
 def test_maths_renders(visit):

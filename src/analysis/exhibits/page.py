@@ -167,6 +167,10 @@ class Page:
         )
         _show("prose", Markup("<p>{} {}</p>").format(inline(caption, **values), link))
 
+    def csv(self, name: str, data: pd.DataFrame) -> Markup:
+        """A link to put in a sentence. The book keeps `data` as `tables/<name>.csv`."""
+        return attachments.link(f"tables/{self._claim(name)}.csv", attachments.csv(data), "CSV")
+
     def close(self) -> None:
         """End the page with the command that reruns it, the data's credit and the versions behind it."""
         html = Markup(

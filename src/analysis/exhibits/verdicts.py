@@ -1,6 +1,6 @@
 """Sentences that pass judgement. Each is computed from its run, so that no rerun can contradict it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 from markupsafe import Markup
@@ -161,41 +161,32 @@ def _advantage(gaps: pd.DataFrame, measure: str) -> pd.DataFrame:
     return gaps.assign(mean=gaps[measure], low=gaps[f"{measure}_low"], high=gaps[f"{measure}_high"])
 
 
-def robustness(overview: pd.DataFrame) -> Markup:
-    """How the best learner's AUC moves under each check, and whether another overtakes it."""
-    main, *checks = overview.itertuples()
-    template = "Take **{m.model}**, whose mean AUC of {m.auc:.2f} on random splits is the highest of a single learner."
-    items = [
-        inline(
-            "{c.check} it has **{c.auc:.2f}**, {c.change:+.2f} from random splits of the same phases. "
-            + (
-                "{c.leader} is {c.lead:.2f} ahead."
-                if check.lead >= NEGLIGIBLE_AUC
-                else "None is ahead by {gap} or more."
-            ),
-            c=check,
-            gap=NEGLIGIBLE_AUC,
-        )
-        for check in checks
-    ]
-    return inline(template, m=main) + bullets(items)
-
-
-def pipeline_yield(rates: pd.DataFrame, approvals: dict[str, float]) -> Markup:
+def pipeline_yield(rates: pd.DataFrame, expected: Mapping[str, float]) -> Markup:
     """What the on-going projects are forecast to come to."""
     each = rates[rates["phase"] != "Overall"]
-    if "least" not in approvals:
-        count = "**About {expected:,.0f} of all {n:,} should be approved** (95% interval {low:,.0f} to {high:,.0f})."
-    elif pd.isna(approvals["least"]):
+    return inline(
+        "Of the on-going projects, {rates:.0%} are forecast to pass {phases}{given}. {count}",
+        rates=each["rate"].tolist(),
+        phases=phases(each["phase"]),
+        given=", if they are decided" * ("least" in expected),
+        count=approvals(expected),
+    )
+
+
+def approvals(expected: Mapping[str, float]) -> Markup:
+    """How many of them will be approved: a number, or a range where chances are conditional on a decision."""
+    if "least" not in expected:
+        count = (
+            "**About {expected:,.0f} of {n:,} projects should be approved** (95% interval {low:,.0f} to {high:,.0f})."
+        )
+    elif pd.isna(expected["least"]):
         count = "No count of approvals follows, as the table does not show how many projects ever get decided."
     else:
         count = (
-            "**Between {least:,.0f} and {most:,.0f} of all {n:,} should be approved**, depending on the many that are "
-            "never seen to be decided."
+            "**Between {least:,.0f} and {most:,.0f} of {n:,} projects should be approved**, depending on the many that "
+            "are never seen to be decided."
         )
-    given = ", if they are decided" * ("least" in approvals)
-    template = "Of the on-going projects, {rates:.0%} are forecast to pass {phases}" + f"{given}. {count}"
-    return inline(template, rates=each["rate"].tolist(), phases=phases(each["phase"]), **approvals)
+    return inline(count, **expected)
 
 
 def limits_of_effort(preset: str, repeats: int) -> Markup:

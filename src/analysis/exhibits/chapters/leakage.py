@@ -189,7 +189,7 @@ class LeakagePage(Page):
 
 
 def _forward_scores(scores: pd.DataFrame) -> pd.DataFrame:
-    specs = {"auc": ".2f", "brier": ".3f", "skill": "+.0%"}
+    specs = {"auc": ".2f", "brier": ".3f", "skill": "+.1%"}
     shown = {name: layouts.interval(scores, name, spec, f"{name}_") for name, spec in specs.items()}
     headers = {
         "phase": "Phase",

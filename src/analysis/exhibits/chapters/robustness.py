@@ -5,6 +5,7 @@ import pandas as pd
 from analysis.data.periods import period_label, recent_period
 from analysis.exhibits import charts, layouts, verdicts
 from analysis.exhibits.page import Page
+from analysis.exhibits.text import inline
 
 _MEASURES = {"auc": "AUC", "bacc": "Balanced accuracy"}
 
@@ -13,8 +14,25 @@ class RobustnessPage(Page):
     """The comparison on other splits."""
 
     def conclude(self, overview: pd.DataFrame) -> None:
-        """What becomes of the best learner."""
-        self.answer("{findings}", findings=verdicts.robustness(overview))
+        """How the best learner's AUC moves under each check, and whether another overtakes it."""
+        main, *checks = overview.itertuples()
+        template = (
+            "Take **{m.model}**, whose mean AUC of {m.auc:.2f} on random splits is the highest of a single learner."
+        )
+        items = [
+            inline(
+                "{c.check} it has **{c.auc:.2f}**, {c.change:+.2f} from random splits of the same phases. "
+                + (
+                    "{c.leader} is {c.lead:.2f} ahead."
+                    if check.lead >= verdicts.NEGLIGIBLE_AUC
+                    else "None is ahead by {gap} or more."
+                ),
+                c=check,
+                gap=verdicts.NEGLIGIBLE_AUC,
+            )
+            for check in checks
+        ]
+        self.answer(template + " {items}", m=main, items=verdicts.bullets(items))
 
     def plot_periods(self, periods: pd.DataFrame) -> None:
         """Each learner in each period, and BART's figures."""
