@@ -36,6 +36,7 @@ COMMANDS = [
     ("`build`, unchanged", "book", f"phasebook build {ON}"),
     ("`forecast` to Excel, warm", "book", f"phasebook forecast {ON} --out forecast.xlsx"),
     ("`run models -p phases II`, warm", "book", f"phasebook run models {ON} -p phases II"),
+    ("the same, unchanged", "book", f"phasebook run models {ON} -p phases II"),
     ("the same with 15 more repeats", "book", f"phasebook run models {ON} -p phases II -p repeats 25"),
     ("`run portfolio -p budget 900`, warm", "book", f"phasebook run portfolio {ON} -p budget 900"),
     ("`fork pipeline`", "book", f"phasebook fork pipeline mine.ipynb {ON}"),

@@ -66,7 +66,8 @@ def options(settings: Settings) -> str:
     >>> print(options(Settings(data="my file.csv", repeats=25)))
     --data 'my file.csv' -p repeats 25
     """
-    words = []  # the data is always named, or a rerun would keep that of the book that it goes into
+    words: list[str] = []
+    # The data is always named, or a rerun would keep that of the book that it goes into.
     for name, value in (settings.model_dump(include={"data"}) | chosen(settings)).items():
         words += (
             [f"--{name}", value] if name in ("data", "preset", "assets", "previous") else ["-p", name, as_typed(value)]

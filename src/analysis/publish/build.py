@@ -35,9 +35,10 @@ class Book:
         with folder.locked(), started or Processes() as processes:
             _claim(folder, names)
             pages = self._kept_pages(folder)
-            chapters = Chapters(self.sources, table, settings, folder.scratch, self.reporter)
+            chapters = Chapters(self.sources, table, settings, self.reporter)
             with self.reporter.step("Chapters"):
-                pages |= {name: self._reported(page) for name, page in chapters.run(names, processes).items()}
+                fresh = chapters.run(names, processes, folder.scratch)
+            pages |= {name: self._reported(page) for name, page in fresh.items()}
             if not settings.show_projects:
                 pages = self._without_projects(pages)
             self._publish(folder, pages, chapters.record, processes)

@@ -2,6 +2,7 @@
 
 import pickle
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from datetime import date
@@ -28,63 +29,66 @@ _DRAWING_LIBRARIES = ("matplotlib", "seaborn", "itables", "arviz-plots")
 class Chapters:
     """The pages for one table and one set of settings, from the cache or else executed."""
 
-    def __init__(
-        self, sources: Sources, table: ProjectTable, settings: Settings, scratch: Path, reporter: Reporter
-    ) -> None:
+    def __init__(self, sources: Sources, table: ProjectTable, settings: Settings, reporter: Reporter) -> None:
         self.record = provenance.record(table, settings)
-        self._sources, self._settings, self._reporter = sources, settings, reporter
-        self._inputs = _inputs(table, settings)
-        self._table = scratch / "table.pickle"  # read here once, and not again by each chapter
-        self._table.write_bytes(pickle.dumps((settings, table), pickle.HIGHEST_PROTOCOL))
+        self._sources, self._table, self._settings, self._reporter = sources, table, settings, reporter
+        self._inputs, self._cache = _inputs(table, settings), Cache()
 
-    def run(self, names: list[str], processes: Processes) -> dict[str, Executed]:
-        """Each chapter's page. While one part draws its figures or imports a library, another has the cores."""
-        cores, pages, done = self._settings.jobs or cpu_count(), {}, count(1)
+    def run(self, names: list[str], processes: Processes, scratch: Path) -> dict[str, Executed]:
+        """Each chapter's page."""
+        pages = {}
+        for name in names:
+            with suppress(KeyError):
+                pages[name] = self._cache[self._key(name)]
+        missing, done = [name for name in names if name not in pages], count(1)
+        table = scratch / "table.pickle"  # read once by the build, and not again by each chapter
+        if missing:
+            table.write_bytes(pickle.dumps((self._settings, self._table), pickle.HIGHEST_PROTOCOL))
 
         def run_part(part: list[str], kernel: Kernel, jobs: int | None) -> None:
             for name in part:
                 started = time.monotonic()
-                pages[name] = self._page(name, kernel, jobs)
-                self._reporter.tell(f"[{next(done)}/{len(names)}] {name}: {time.monotonic() - started:.0f} s")
+                pages[name] = self._execute(name, kernel, jobs, table)
+                self._reporter.tell(f"[{next(done)}/{len(missing)}] {name}: {time.monotonic() - started:.0f} s")
 
-        parts = [part for whole in self._sources.parts() if (part := [name for name in whole if name in names])]
-        if cores > 1 and len(parts) > 1:
-            kernels = [processes.kernel, *(processes.another_kernel() for _ in parts[1:])]
-            # The longest part fits the most. The others get fewer workers, each of which holds a copy of the table.
-            jobs = [self._settings.jobs, *[cores // 2] * (len(parts) - 1)]
-            with ThreadPoolExecutor(len(parts)) as threads:
-                running = [
-                    threads.submit(run_part, *work)
-                    for work in zip(sorted(parts, key=len)[::-1], kernels, jobs, strict=True)
-                ]
-                try:
-                    for part in as_completed(running):
-                        part.result()
-                except BaseException:
-                    for kernel in kernels:
-                        kernel.close()
-                    raise
-        run_part([name for name in names if name not in pages], processes.kernel, self._settings.jobs)
+        parts = [part for whole in self._sources.parts() if (part := [name for name in whole if name in missing])]
+        if len(parts) > 1 and self._cores > 1:
+            self._side_by_side(run_part, parts, processes)
+        run_part([name for name in missing if name not in pages], processes.kernel, None)
         return pages
 
-    def _page(self, name: str, kernel: Kernel, jobs: int | None) -> Executed:
-        source, cache = self._sources.find(name), Cache()
-        key = ("chapter", name, digest(source), self.record, self._inputs)
-        with suppress(KeyError):
-            return cache[key]
-        notebook = engine.execute(
-            kernel,
-            name,
-            notebooks.read(source),
-            notebooks.given(self._settings) | ({"jobs": jobs} if jobs else {}),
-            lambda title, done, total: self._reporter.advance(f"{name}: {title}", done, total),
-            self._table,
-        )
-        page = Executed(name, notebook, [name])
+    def _side_by_side(self, run_part: Callable[..., None], parts: list[list[str]], processes: Processes) -> None:
+        """While one part draws its figures or imports a library, another has the cores."""
+        # The longest part fits the most. The others get fewer workers, each of which holds a copy of the table.
+        longest, *others = sorted(parts, key=len, reverse=True)
+        work = [(longest, processes.kernel, None), *((p, processes.another_kernel(), self._cores // 2) for p in others)]
+        with ThreadPoolExecutor(len(work)) as threads:
+            try:
+                for finished in as_completed([threads.submit(run_part, *arguments) for arguments in work]):
+                    finished.result()
+            except BaseException:
+                for _, kernel, _ in work:
+                    kernel.close()
+                raise
+
+    def _execute(self, name: str, kernel: Kernel, jobs: int | None, table: Path) -> Executed:
+        def listener(title: str, done: int, total: int) -> None:
+            self._reporter.advance(f"{name}: {title}", done, total)
+
+        key, parameters = self._key(name), notebooks.given(self._settings) | ({"jobs": jobs} if jobs else {})
+        source = notebooks.read(self._sources.find(name))
+        page = Executed(name, engine.execute(kernel, name, source, parameters, listener, table), [name])
         # A chapter reads a list of assets for itself. If that has changed since, the key is not this page's.
         if not page.differences(self.record):
-            cache[key] = page
+            self._cache[key] = page
         return page
+
+    def _key(self, name: str) -> tuple[object, ...]:
+        return "chapter", name, digest(self._sources.find(name)), self.record, self._inputs
+
+    @property
+    def _cores(self) -> int:
+        return self._settings.jobs or cpu_count()
 
 
 def _inputs(table: ProjectTable, settings: Settings) -> tuple[object, ...]:

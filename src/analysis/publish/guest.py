@@ -13,7 +13,7 @@ _read: set[str] = set()
 
 def begin(table: str | None) -> None:
     """Start a notebook. `table` is a file with the build's settings and the table that it has read for them."""
-    Settings.__getattribute__ = _noting  # type: ignore[method-assign]
+    Settings.__getattribute__ = _noting  # type: ignore[assignment, method-assign]
     if table:
         _receive(table)
     _read.clear()
