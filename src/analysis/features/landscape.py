@@ -1,7 +1,6 @@
 """The landscape around a project: how many others share its target, disease or company, and where they stand.
 
-These features need only each project's latest state. They count no failures, so they mean the same in an export that
-cannot tell one.
+These features need only each project's latest state. They count no failures, which not every export can tell.
 """
 
 from typing import Self
@@ -24,6 +23,7 @@ NEIGHBOURHOODS = {
     "company:": ("company",),
     "molecule:": ("molecule",),
 }
+OF_RUNNING = ("rivals", "ahead")  # the features that count running projects
 # The columns of a tally: running in phase I, II or III, through phase III, and any other state.
 _RUNNING, _THROUGH = slice(0, 3), 3
 

@@ -11,7 +11,7 @@ from analysis.contents import Contents
 from analysis.data import cohorts
 from analysis.errors import UnsupportedError
 from analysis.forecast.scorer import LITERATURE, PLAIN, Scorer
-from analysis.models.weights import MODEL
+from analysis.models.weights import MODEL, RANKER
 from analysis.validation.forward import OURS, ForwardTest, forward_test
 from analysis.validation.leakage import paper_method_accuracy
 
@@ -101,8 +101,8 @@ class Accuracy(Contents):
         if model is None or model.held_out is None:
             return pd.DataFrame(columns=["phase", "method", "test"])
         scores = [
-            (phase, len(rows), auc(rows["passed"], rows[MODEL]), *delong(rows["passed"], rows[MODEL]))
-            for phase, rows in model.held_out.groupby("phase")
+            (phase, len(rows), auc(rows["passed"], rows[OURS]), *delong(rows["passed"], rows[OURS]))
+            for phase, rows in model.held_out.assign(**{OURS: lambda held: held[MODEL] + held[RANKER]}).groupby("phase")
         ]
         found = pd.DataFrame(scores, columns=["phase", "n", "auc", "auc_low", "auc_high"])
         return found.assign(method=OURS, test=GROUPED)

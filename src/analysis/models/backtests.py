@@ -31,7 +31,7 @@ class Backtest:
     """What was forecast for the cohort at `position` in the table's history, from what was known then.
 
     Attributes:
-        forecasts: For its rows: the three parts of the forecast, the paper's method as published, and HIST.
+        forecasts: For its rows: the parts of the forecast, the paper's method as published, and HIST.
         has_cohorts: Whether earlier cohorts were there to learn from.
     """
 
@@ -60,7 +60,7 @@ def weights_at(
     """The weights of the forecast that was made at the cut-off of `test`, from what was known by then."""
     days = days[: test.position + 1]
     earlier = _borne_out(tests, days, test, settings)
-    return learn_weights(_scorable(Training(days, settings).held_out()) if earlier is None else earlier)
+    return _validate(Training(days, settings))[1] if earlier is None else learn_weights(earlier)
 
 
 def _borne_out(
@@ -83,6 +83,14 @@ def _weighing(days: Sequence[Cohort]) -> tuple[int, ...]:
     return tuple(i for i, then in enumerate(days) if (days[-1].day - then.day) / YEAR > MIN_FOLLOW_UP)[-N_WEIGHING:]
 
 
+def _validate(training: Training) -> tuple[pd.DataFrame, dict[str, Weights]]:
+    """Grouped validation and its weights. Inside one period it also rewards that period's news, so it counts half."""
+    held_out, trust = _scorable(training.held_out()), 1.0 if training.lessons.span_time else 0.5
+    return held_out, {
+        phase: Weights(*(trust * w for w in all_three)) for phase, all_three in learn_weights(held_out).items()
+    }
+
+
 def _scorable(tests: pd.DataFrame) -> pd.DataFrame:
     return tests[tests["active"]].dropna(subset=["passed", MODEL])
 
@@ -95,8 +103,9 @@ def _fit_forecaster(experiment: Experiment) -> Forecaster | None:
     earlier = _borne_out(experiment.cached(_backtests, _weighing(days), uses=USES), days, training, settings)
     forecaster = Forecaster(training, fit_paper(experiment), FULL)
     if earlier is None:
-        earlier = forecaster.held_out = _scorable(training.held_out())
-    forecaster.weights = learn_weights(earlier)
+        forecaster.held_out, forecaster.weights = _validate(training)
+    else:
+        forecaster.weights = learn_weights(earlier)
     return forecaster
 
 
@@ -117,5 +126,5 @@ def _backtest(days: Sequence[Cohort], settings: Settings) -> Backtest | None:
         AS_PUBLISHED: paper.ongoing["chance"],
         HIST: HistoricalRate().fit(now.table.rows).predict_proba(rows)[:, 1],
     }
-    forecasts = Forecaster(training, paper, QUICK).ongoing().loc[rows.index].assign(**others)
+    forecasts = Forecaster(training, paper, QUICK).ongoing.loc[rows.index].assign(**others)
     return Backtest(len(days) - 1, forecasts, training.durations, training.has_cohorts)

@@ -17,6 +17,7 @@ from analysis.features.draws import group_keys
 from analysis.models.durations import Durations
 
 UNKNOWN_AGE = 1.0  # years
+MIN_COHORTS = 3
 TINY = 1e-6  # keeps logarithms finite
 
 
@@ -80,6 +81,11 @@ class Lessons:
             cutoff=pd.NaT, fate=rows["status"], passed=passed, evidence=_certain(passed)
         )
         return cls(rows, pd.DataFrame({YEARS_IN_PHASE: np.nan}, rows.index), seen.assign(reach=1.0))
+
+    @property
+    def span_time(self) -> bool:
+        """Whether they can tell a lasting pattern from one period's news, such as one drug's many advances."""
+        return not 0 < self.seen["cutoff"].nunique() < MIN_COHORTS
 
     def where(self, kept: pd.Series) -> Self:
         return type(self)(self.rows[kept], self.context[kept], self.seen[kept])

@@ -18,8 +18,8 @@ from analysis.data import cohorts
 from analysis.data.schema import PHASES
 from analysis.experiment import seed_for
 from analysis.features.cohort_design import YEARS_IN_PHASE, Cohort
-from analysis.features.design import Encoder, varying_columns
 from analysis.features.draws import group_keys, uniform
+from analysis.features.forecast_design import ForecastDesign, phase_positions
 from analysis.features.keyed import quantile_levels
 from analysis.models.durations import Durations
 from analysis.models.lessons import Lessons, ages_of
@@ -31,7 +31,7 @@ TREE_SCALE, SLOPE_SCALE = 0.35, 0.04
 DRIFT_SCALE = 0.03  # of a year's step
 KNOTS = np.arange(-16.0, 8.0, 2.0)  # years from today, between which drift is a straight line
 UNDATED_GAP = 5.0  # the years by which decided projects are taken to precede today's, where no date tells
-CHANCE_OF_USE = 0.6
+CHANCE_OF_USE = 0.6  # of a project at each of its cut-offs: see `_once`
 TIME_EFFECT = f"{YEARS_IN_PHASE}:effect"
 N_AVERAGED = 25  # draws of each chain's trees that make the mean
 
@@ -52,21 +52,26 @@ class PooledModel:
     """The posterior, given `lessons`, for projects that are on-going on the day of `now`."""
 
     def __init__(
-        self, lessons: Lessons, now: Cohort, durations: Mapping[str, Durations], effort: Effort, seed: int
+        self,
+        lessons: Lessons,
+        design: ForecastDesign,
+        now: Cohort,
+        durations: Mapping[str, Durations],
+        effort: Effort,
+        seed: int,
     ) -> None:
-        self.day, self.durations, self.seed = now.day, durations, seed
+        self.design, self.day, self.durations, self.seed = design, now.day, durations, seed
         self.n_draws = effort.n_chains * effort.n_draws
+        lasting = lessons.span_time
         lessons = lessons.where(_once(lessons, seed))
-        rows, context, withheld = lessons.rows, lessons.context, now.table.withheld
-        self.encoder = Encoder().fit(rows.filter(now.rows.columns.difference(list(withheld))))
-        features = pd.concat([context, self.encoder.transform(rows)], axis="columns")
-        features = features[varying_columns(features)]
-        self.columns, self.stand_ins = list(features), StandIns(features, rows["phase"], effort.n_chains)
-        self.scaling = _Scaling(features, rows["phase"])
-        names = [name for name in GROUP_SCALES if name in rows and name in now.rows and name not in withheld]
+        rows, context = lessons.rows, lessons.context
+        features = design.features(rows, context)
+        self.stand_ins = StandIns(features, rows["phase"], effort.n_chains)
+        names = [name for name in GROUP_SCALES if name in rows and name in now.rows and name not in now.table.withheld]
         coded = {name: pd.factorize(_keys(rows, name), sort=True) for name in names}
-        self.levels = {name: levels for name, (_, levels) in coded.items()}
-        phase, values = _numbers(rows["phase"]), features.to_numpy(dtype=float)
+        # Otherwise today's groups count as new: their projects fare alike, but no better or worse than others.
+        self.levels = {name: levels if lasting else levels[:0] for name, (_, levels) in coded.items()}
+        phase, values = phase_positions(rows["phase"]), features.to_numpy(dtype=float)
         waited = ((self.day - lessons.seen["cutoff"]) / cohorts.YEAR).fillna(UNDATED_GAP).to_numpy()
         problem = Problem(
             lessons.seen["evidence"].to_numpy(),
@@ -74,7 +79,7 @@ class PooledModel:
             np.column_stack([phase, values]),
             TREE_SCALE,
             _time_terms(phase, self._began(context) - waited)
-            | {"slopes": Terms(self.scaling(values, phase), SLOPE_SCALE)},
+            | {"slopes": Terms(self.design.standardised(values, phase), SLOPE_SCALE)},
             {name: Groups(codes, GROUP_SCALES[name]) for name, (codes, _) in coded.items()},
         )
         chains = mixed.sample(problem, Schedule(np.random.SeedSequence(seed).spawn(effort.n_chains), *effort[1:]))
@@ -89,31 +94,36 @@ class PooledModel:
 
     def inputs(self, rows: pd.DataFrame, context: pd.DataFrame, wait: float = 0.0) -> pd.DataFrame:
         """The features of rows whose phase begins in `wait` years, with the mean effect of their groups and of time."""
-        phase = _numbers(rows["phase"])
-        effects = {
+        phase = phase_positions(rows["phase"])
+        of_groups = {
             f"{name}:effect": np.append(self.means[name], 0)[levels.get_indexer(_keys(rows, name))]
             for name, levels in self.levels.items()
         }
         terms = _time_terms(phase, self._began(context) + wait)
         time = self._offset(phase, context) + sum(part.columns @ self.means[name] for name, part in terms.items())
-        return self._features(rows, context).assign(**effects, **{TIME_EFFECT: time})
+        effects = pd.DataFrame(of_groups | {TIME_EFFECT: time}, rows.index)
+        return pd.concat([self.design.features(rows, context), effects], axis="columns")
 
     def mean(self, inputs: pd.DataFrame, phase: str) -> NDArray:
         """The posterior mean chance, with the uncertainty of a typical project: `[n_rows]`."""
-        values, numbers = inputs[self.columns].to_numpy(dtype=float), np.full(len(inputs), PHASES.index(phase))
+        values, numbers = inputs[self.design.columns].to_numpy(dtype=float), np.full(len(inputs), PHASES.index(phase))
         filled = self.stand_ins.each(values, numbers)
         trees = [t.scores(np.column_stack([numbers, x]))[0] for t, x in zip(self.mean_trees, filled, strict=True)]
         effects = inputs[[*(f"{name}:effect" for name in self.levels), TIME_EFFECT]].to_numpy(dtype=float).sum(axis=1)
-        score = np.mean(trees, axis=0, dtype=float) + self.scaling(values, numbers) @ self.means["slopes"] + effects
+        score = (
+            np.mean(trees, axis=0, dtype=float)
+            + self.design.standardised(values, numbers) @ self.means["slopes"]
+            + effects
+        )
         return special.ndtr(score / self.flattening)
 
     def deviations(self, rows: pd.DataFrame, context: pd.DataFrame, wait: float = 0.0) -> NDArray:
         """Joint draws of each row's score, less their mean: `[n_draws, n_rows]`, chain by chain."""
-        phase, values = _numbers(rows["phase"]), self._features(rows, context).to_numpy(dtype=float)
+        phase, values = phase_positions(rows["phase"]), self.design.features(rows, context).to_numpy(dtype=float)
         filled = np.column_stack([phase, self.stand_ins.middle(values, phase)])
         draws = np.concatenate([trees.scores(filled) for trees in self.trees])
         terms = {name: part.columns for name, part in _time_terms(phase, self._began(context) + wait).items()}
-        terms["slopes"] = self.scaling(values, phase)
+        terms["slopes"] = self.design.standardised(values, phase)
         draws += np.hstack([self.effects[name] for name in terms], dtype=float) @ np.hstack(list(terms.values())).T
         for name in self.levels:
             draws += self._intercepts(name, _keys(rows, name))
@@ -127,9 +137,6 @@ class PooledModel:
         draws[:, at < 0] = scales * special.ndtri(quantile_levels(new, len(scales), seed_for(self.seed, name)))
         return draws[:, codes]
 
-    def _features(self, rows: pd.DataFrame, context: pd.DataFrame) -> pd.DataFrame:
-        return pd.concat([context, self.encoder.transform(rows)], axis="columns")[self.columns]
-
     def _began(self, context: pd.DataFrame) -> NDArray:
         """When each phase began, in years after its row was described."""
         return -ages_of(context).to_numpy() if self.durations else np.zeros(len(context))
@@ -141,18 +148,6 @@ class PooledModel:
             here = phase == PHASES.index(name)
             offset[here] = special.ndtri(curves.chance(ages[here]))
         return offset
-
-
-class _Scaling:
-    """Features for the linear terms: centred in each phase, of unit spread, without outliers, and 0 where blank."""
-
-    def __init__(self, features: pd.DataFrame, phases: pd.Series) -> None:
-        self.centres = features.groupby(phases).mean().reindex(PHASES).to_numpy()
-        spread = features.std().mask(features.isin([0, 1]).sum() == features.count(), 0.4)
-        self.spread = spread.where(spread > 0, 1).to_numpy()
-
-    def __call__(self, values: NDArray, phase: NDArray) -> NDArray:
-        return np.nan_to_num((values - self.centres[phase]) / self.spread).clip(-3, 3)
 
 
 def _time_terms(phase: NDArray, began: NDArray) -> dict[str, Terms]:
@@ -178,7 +173,3 @@ def _once(lessons: Lessons, seed: int) -> pd.Series:
 
 def _keys(rows: pd.DataFrame, name: str) -> pd.Series:
     return (group_keys(rows, name) if name in rows else rows["project_id"]).astype("str").str.lower()
-
-
-def _numbers(phases: pd.Series) -> NDArray:
-    return pd.Index(PHASES).get_indexer(phases)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from analysis.data import cohorts
 from analysis.data.history import has_history
@@ -12,12 +13,15 @@ from analysis.data.table import ProjectTable
 from analysis.experiment import Experiment, seed_for
 from analysis.features.cohort_design import Cohort
 from analysis.features.draws import uniform
+from analysis.features.forecast_design import ForecastDesign
+from analysis.features.landscape import OF_RUNNING
 from analysis.models.base_rates import BaseRates
 from analysis.models.durations import fit_durations
 from analysis.models.lessons import Lessons
 from analysis.models.pooled import QUICK, Effort, PooledModel
+from analysis.models.ranker import Ranker
 from analysis.models.survivors import one_sided
-from analysis.models.weights import MODEL, PAPER
+from analysis.models.weights import MODEL, RANKER, Weights
 from analysis.settings import Settings
 
 # The phases together need what any model does. Each then needs less, as it borrows from the others.
@@ -54,24 +58,35 @@ class Training:
         if not self.has_cohorts:
             self.durations = {}
             self._adopt(Lessons.of_decided(whole or self.now.table, seed_for(self.seed, "hot deck")))
+        # Where an export cannot tell a failure, "running" means something else in it than in the others.
+        alike = all(day.table.source.tells_failures for day in days)
+        self._unsound = [name for name in self.lessons.context if name.endswith(OF_RUNNING) and not alike]
         self.base_rates = BaseRates(self.lessons, self.now, self.durations)
 
-    def fit(self, effort: Effort, lessons: Lessons | None = None) -> PooledModel:
-        return PooledModel(lessons or self.lessons, self.now, self.durations, effort, seed_for(self.seed, "pooled"))
+    def fit(self, effort: Effort, lessons: Lessons | None = None) -> tuple[PooledModel, Ranker]:
+        """The two models that learn from the lessons, or from some of them."""
+        lessons, seed = lessons or self.lessons, seed_for(self.seed, "pooled")
+        usable = self.now.rows.columns.difference(list(self.now.table.withheld))
+        design = ForecastDesign(lessons.rows.filter(usable), lessons.context.drop(columns=self._unsound))
+        return PooledModel(lessons, design, self.now, self.durations, effort, seed), Ranker(lessons, design, seed)
 
     def held_out(self) -> pd.DataFrame:
-        """Grouped validation: what is `seen` of each lesson, with the chance from a model that saw none of its group.
+        """Grouped validation: what is `seen` of each lesson, with the chances from models that saw none of its group.
 
         The paper's ranking is left out. It is made of these very outcomes, so only a forward test can judge it.
         """
-        seen = self.lessons.seen.assign(**{MODEL: np.nan, PAPER: np.nan})
+        seen = self.lessons.seen.assign(**dict.fromkeys(Weights._fields, np.nan))
         folds = (uniform(seen["group"], self.seed) * N_FOLDS).astype(int)
         for fold in np.unique(folds) if len(set(folds)) > 1 else ():
-            model, part = self.fit(QUICK, self.lessons.where(folds != fold)), self.lessons.where(folds == fold)
+            (model, ranker), part = (
+                self.fit(QUICK, self.lessons.where(folds != fold)),
+                self.lessons.where(folds == fold),
+            )
             for phase, inputs in model.inputs(part.rows, part.context).groupby(part.rows["phase"]):
-                chances = model.mean(inputs, phase)
+                ranking = ranker.ranking(inputs, phase) + special.ndtri(self.base_rates.running(phase))
+                chances = np.c_[model.mean(inputs, phase), special.ndtr(ranking)]
                 # A fold's level runs against its own outcomes, which are the ones that its model lacks.
-                seen.loc[inputs.index, MODEL] = chances - chances.mean()
+                seen.loc[inputs.index, [MODEL, RANKER]] = chances - chances.mean(axis=0)
         return seen
 
     def _adopt(self, lessons: Lessons) -> None:

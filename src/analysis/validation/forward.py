@@ -44,7 +44,7 @@ class ForwardTest(Contents):
     Attributes:
         predictions: A row for each project on-going at each `cutoff`: its columns as they were then, its `fate`,
             `passed` (NaN unless it is scored), and each method's probability (NaN where it had too little to go on).
-        weights: By `cutoff` and `phase`, the shares of the `model` and the `paper` in the forecast.
+        weights: By `cutoff` and `phase`, the shares of the `model`, the `ranker` and the `paper` in the forecast.
         outcome: What `passed` means, in whole sentences.
         grouping: The column whose groups the intervals resample, if any.
     """
