@@ -38,7 +38,7 @@ def measures(kind, seed):
         here = (truth["phase"] == phase).to_numpy()
         draws, p = chances[phase][:, here], truth["p_true"].to_numpy()[here]
         found["bias", phase] = draws.mean() - p.mean()
-        found["SD of forecasts", phase] = draws.mean(axis=0).std()
+        found["SD of forecasts", phase] = draws.mean(axis=0, dtype=float).std()
         found["ranked", phase] = scorer.is_ranked(phase)
         found["95% holds a project's chance", phase] = within(draws, p, 0.95).mean()
         found["95% holds the phase's rate", phase] = within(draws.mean(axis=1), p.mean(), 0.95)

@@ -17,8 +17,8 @@ from analysis.data.schema import PHASES
 from analysis.data.table import ProjectTable
 
 MIN_OF_EACH = 5  # fewer successes or failures show no curve
-TAIL_SHARE, MIN_TAIL = 0.05, 15  # the slowest decisions, which stand for all that come later still
-TAIL_WEIGHT = 10  # however many they are, they say as much about the later ones as this many would
+TAIL_SHARE, MIN_TAIL = 0.02, 12  # the slowest decisions, which stand for all that come later still
+TAIL_WEIGHT = 20  # however many they are, they say as much about the later ones as this many would
 _TAIL = np.linspace(0, 12, 49)[1:]  # in units of its mean length
 A_DAY = 1 / 365.25
 
