@@ -28,11 +28,11 @@ page = SummaryPage("summary", study)
 # The *base rate* is the chance of a project in that phase of which nothing else is known. [The pipeline](pipeline.html)
 # has the details.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 pipeline = study.pipeline
 page.show_outlook(pipeline.rates(), pipeline.approvals())
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 if study.settings.assets or study.settings.portfolio:
     page.show_portfolio(study.portfolio.title, study.portfolio.valuation.values())
 
@@ -43,7 +43,7 @@ if study.settings.assets or study.settings.portfolio:
 # *forward in time* it is frozen at past dates, and forecasts the projects that were running then. The *AUC*, or area
 # under the curve, is the chance that a project that passed was ranked above one that failed: 0.5 is a coin toss.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 page.show_trust(pipeline.accuracy.quoted(list(pipeline.methods)))
 
 # %% [markdown]
@@ -53,10 +53,10 @@ page.show_trust(pipeline.accuracy.quoted(list(pipeline.methods)))
 # it on projects that had already ended, described as they are today. [The leakage ladder](leakage.html) takes that
 # hindsight away step by step.
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 page.show_foresight(study.leakage(), study.baselines())
 
-# %% tags=["hide-input"]
+# %% tags=["remove-input"]
 page.show_best(study.comparison.models.standings())
 
 # %% [markdown]

@@ -190,7 +190,8 @@ class Study:
         return ValuedCards(self.pipeline, self.pipeline.subject)
 
     def _variant(self, table: ProjectTable, own: tuple[Learner, ...]) -> Self:
-        study = type(self)(table, **{name: getattr(self.settings, name) for name in self.settings.model_fields_set})
+        given = self.settings.model_fields_set - {"data"}  # the table takes its place
+        study = type(self)(table, **{name: getattr(self.settings, name) for name in given})
         study._own, study._assets = own, self._assets
         return study
 

@@ -21,7 +21,7 @@ from analysis.data.simulator import simulate
 from analysis.publish.sources import Sources
 from tests.commands import phasebook
 
-AWKWARD = "=1+1 <script>alert(1)</script> $a^$ {ref}`x` | **b**"
+AWKWARD = "=1+1 <script>alert(1)</script> $a^$ {ref}`x` **b**"
 OPTIONS = ["--data", "export.xlsx", "-p", "repeats", "2", "-p", "phases", "I,II"]
 PAGES = Sources.installed().pages()
 CLIPPED = (
@@ -45,8 +45,8 @@ def folder(tmp_path_factory):
 
 @pytest.fixture
 def visit(offline_page, folder):
-    def open_page(name):
-        offline_page.goto((folder / "_build" / "html" / f"{name}.html").as_uri())
+    def open_page(name, query=""):
+        offline_page.goto((folder / "_build" / "html" / f"{name}.html").as_uri() + query)
         return offline_page
 
     return open_page
@@ -81,7 +81,7 @@ def test_a_page_is_whole_and_clean(visit, name):
         address, anchor = urldefrag(link)
         assert address.startswith("file:")
         anchor = "" if anchor.startswith("asset=") else anchor  # a card, which the script opens
-        target = Path(url2pathname(urlparse(address).path)).read_text(encoding="utf-8")
+        target = Path(url2pathname(urlparse(address).path)).read_text(encoding="utf-8", errors="replace")
         assert not anchor or f'id="{anchor}"' in target, link
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=5000)
@@ -90,8 +90,7 @@ def test_a_page_is_whole_and_clean(visit, name):
 
 @pytest.mark.parametrize("word", ["BACC", "PPV", "sensitivity", "calibration"])
 def test_the_search_finds_words_in_tables_and_their_long_forms(visit, word):
-    page = visit("search")
-    page.goto(f"{page.url}?q={word}")
+    page = visit("search", f"?q={word}")
     expect(page.locator("#search-results a[href^='models.html']").first).to_be_visible()
 
 

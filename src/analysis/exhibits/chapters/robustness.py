@@ -25,7 +25,7 @@ class RobustnessPage(Page):
                 + (
                     "{c.leader} is {c.lead:.2f} ahead."
                     if check.lead >= verdicts.NEGLIGIBLE_AUC
-                    else "None is ahead by {gap} or more."
+                    else "No other is ahead by {gap} or more."
                 ),
                 c=check,
                 gap=verdicts.NEGLIGIBLE_AUC,
