@@ -73,6 +73,17 @@ def test_forecast_scores_a_short_list_into_a_workbook_or_a_csv(folder, tmp_path)
     assert sheets["About"]["value"].str.contains("Simulated data").any()
 
 
+def test_a_forecast_that_is_repeated_imports_no_model_and_one_that_differs_is_made_afresh(folder, tmp_path):
+    def forecast(phase):
+        (tmp_path / "list.csv").write_text(f"ID,Disease,Phase\nA,Gout,{phase}\nB,Gout,", encoding="utf-8")
+        options = ["forecast", "-f", folder / "study.yml", "--assets", "list.csv", "--out", "out.csv"]
+        told = phasebook(*options, cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1").stderr
+        assert "Not scored (no phase): row 3" in told
+        return pd.read_csv(tmp_path / "out.csv")["phase"].item(), "sklearn" in told
+
+    assert [forecast(2), forecast(2), forecast(3)] == [("II", True), ("II", False), ("III", True)]
+
+
 def test_chapters_lists_parameters_and_defaults(tmp_path):
     listing = phasebook("chapters", cwd=tmp_path).stdout
     assert all(word in listing for word in ["leakage", "explore", *Settings.model_fields])

@@ -1,14 +1,20 @@
 """The commands that write one file."""
 
 import warnings
+from datetime import date
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.atomic import writing
+from analysis.cache import Cache
 from analysis.cli import arguments
 from analysis.cli.progress import Terminal
-from analysis.data.export import SUFFIXES, check_destination, write_table
+from analysis.data.export import SUFFIXES, check_destination, encoded, write_table
 from analysis.errors import InputError
+from analysis.publish.folder import digest
+from analysis.publish.sources import PACKAGE
 from analysis.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,32 +37,52 @@ def example(path: Path) -> None:
 
 def forecast(settings: Settings, out: Path) -> None:
     suffix = check_destination(out, (*SUFFIXES, ".html")).suffix.lower()
-    inputs = [*arguments.require_files(settings), *filter(None, [settings.assets])]
-    if any(out.exists() and out.samefile(path) for path in map(arguments.require_file, inputs)):
+    inputs = arguments.require_files(settings)
+    if out.exists() and any(map(out.samefile, inputs)):
         raise InputError(f"{out} is one of the files to be read. Give --out another name.")
     arguments.require_cluster(settings)
 
+    terminal = Terminal()
+    with terminal.step("Forecast"), warnings.catch_warnings(record=True) as caught:
+        # The file itself is cached, as importing the models would take longer than all the rest of a second run.
+        content, notes = Cache().fetch(_key(settings, inputs, suffix), partial(_forecast, settings, suffix))
+    for note in dict.fromkeys([*_said(caught), *notes]):
+        terminal.tell(note)
+    with writing(out) as draft:
+        draft.write_bytes(content)
+    print(f"Wrote the forecasts to {out}.")
+
+
+def _key(settings: Settings, inputs: list[Path], suffix: str) -> object:
+    """All that the file depends on, besides the code that the cache knows of. Time runs from today for a list."""
+    read = [*inputs, PACKAGE / "exhibits", Path(__file__)]
+    files = [file for path in read for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    contents = [(str(file), digest(file)) for file in files if file.is_file() and file.suffix != ".pyc"]
+    given = settings.model_dump_json(exclude={"jobs", "scheduler"})
+    return "forecast", suffix, given, contents, date.today(), version("phasebook")
+
+
+def _forecast(settings: Settings, suffix: str) -> tuple[bytes, list[str]]:
+    """The file's content, and what to tell whoever asks for it."""
     from analysis.decisions.cards import why_unvalued
     from analysis.forecast.about import SIMULATED
     from analysis.study import Study
 
-    terminal = Terminal()
-    with terminal.step("Forecast"), warnings.catch_warnings(record=True) as caught:
+    with warnings.catch_warnings(record=True) as caught:
         study = Study(**dict(settings))
-        content = _page(study) if suffix == ".html" else study.workbook() if suffix == ".xlsx" else study.forecast()
+        if suffix == ".html":
+            content = _page(study).encode()
+        else:
+            content = encoded(study.workbook() if suffix == ".xlsx" else study.forecast(), suffix)
         notes = [*study.pipeline.notes, *why_unvalued(study.pipeline.subject)]
-    for warning in dict.fromkeys(str(warning.message) for warning in caught):
-        terminal.tell(f"Warning: {warning}")
-    for note in filter(None, [*notes, SIMULATED * study.table.source.simulated, study.table.source.caveat]):
-        terminal.tell(note)
+    notes += [SIMULATED * study.table.source.simulated, study.table.source.caveat]
     if settings.previous and suffix != ".xlsx":
-        terminal.tell("Warning: `previous` is not used, as only an .xlsx file has sheets for what changed.")
-    if isinstance(content, str):
-        with writing(out) as draft:
-            draft.write_text(content, encoding="utf-8")
-    else:
-        write_table(content, out)
-    print(f"Wrote the forecasts to {out}.")
+        notes.append("Warning: `previous` is not used, as only an .xlsx file has sheets for what changed.")
+    return content, [*_said(caught), *filter(None, notes)]
+
+
+def _said(caught: list[warnings.WarningMessage]) -> list[str]:
+    return [f"Warning: {warning.message}" for warning in caught]
 
 
 def _page(study: "Study") -> str:

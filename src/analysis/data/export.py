@@ -38,10 +38,15 @@ def write_table(tables: pd.DataFrame | Mapping[str, pd.DataFrame], path: Path | 
     The file is written aside and renamed, so a failure leaves an earlier file whole.
     """
     path = check_destination(path)
-    sheets = {"Sheet1": tables} if isinstance(tables, pd.DataFrame) else tables
-    content = _csv(next(iter(sheets.values()))) if path.suffix.lower() == ".csv" else _workbook(sheets)
+    content = encoded(tables, path.suffix.lower())
     with writing(path) as draft:
         draft.write_bytes(content)
+
+
+def encoded(tables: pd.DataFrame | Mapping[str, pd.DataFrame], suffix: str) -> bytes:
+    """What `write_table` puts in a file of this kind."""
+    sheets = {"Sheet1": tables} if isinstance(tables, pd.DataFrame) else tables
+    return _csv(next(iter(sheets.values()))) if suffix == ".csv" else _workbook(sheets)
 
 
 def check_destination(path: Path | str, suffixes: tuple[str, ...] = SUFFIXES) -> Path:

@@ -1,14 +1,12 @@
 """Files that travel inside a page, as data URIs. `data-file` tells `analysis.publish` where each belongs."""
 
 import base64
-import tempfile
-from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import pandas as pd
 from markupsafe import Markup
 
-from analysis.data.export import write_table
+from analysis.data.export import encoded
 from analysis.exhibits import tables
 
 _MEDIA_TYPES = {
@@ -30,17 +28,9 @@ def image(path: str, content: bytes, alt: str, width: float) -> Markup:
 def csv(data: pd.DataFrame) -> bytes:
     """A frame with its index, under one row of headers."""
     flat = tables.flatten(data)
-    return written(flat.set_axis([tables.joined(name) for name in flat.columns], axis="columns"), ".csv")
-
-
-def written(sheets: pd.DataFrame | Mapping[str, pd.DataFrame], suffix: str) -> bytes:
-    """What `write_table` puts in a file of this kind."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"table{suffix}")
-        write_table(sheets, path)
-        return path.read_bytes()
+    return encoded(flat.set_axis([tables.joined(name) for name in flat.columns], axis="columns"), ".csv")
 
 
 def _source(attribute: str, path: str, content: bytes) -> Markup:
-    media_type, encoded = _MEDIA_TYPES[PurePosixPath(path).suffix], base64.b64encode(content).decode()
-    return Markup(f'data-file="{path}" {attribute}="data:{media_type};base64,{encoded}"')
+    media_type, text = _MEDIA_TYPES[PurePosixPath(path).suffix], base64.b64encode(content).decode()
+    return Markup(f'data-file="{path}" {attribute}="data:{media_type};base64,{text}"')

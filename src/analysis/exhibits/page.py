@@ -19,6 +19,7 @@ from IPython.display import display
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from analysis.data.export import encoded
 from analysis.data.table import ProjectTable
 from analysis.errors import InputError, UnsupportedError
 from analysis.exhibits import attachments, cells, layouts, provenance, style, tables
@@ -162,9 +163,7 @@ class Page:
 
     def workbook(self, name: str, sheets: Mapping[str, pd.DataFrame], /, *, caption: str, **values: Any) -> None:
         """Offer a workbook for download. The book keeps it as `tables/<name>.xlsx`."""
-        link = attachments.link(
-            f"tables/{self._claim(name)}.xlsx", attachments.written(sheets, ".xlsx"), "Excel workbook"
-        )
+        link = attachments.link(f"tables/{self._claim(name)}.xlsx", encoded(sheets, ".xlsx"), "Excel workbook")
         _show("prose", Markup("<p>{} {}</p>").format(inline(caption, **values), link))
 
     def csv(self, name: str, data: pd.DataFrame) -> Markup:
