@@ -1,5 +1,5 @@
 import pandas as pd
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from analysis.data.history import as_of
@@ -78,7 +78,7 @@ ENDINGS = st.fixed_dictionaries(
 RESULTS = st.fixed_dictionaries({"results_posted": LATE, "p_value": st.sampled_from([0.01, 0.5])})
 
 
-@settings(max_examples=7)
+@settings(max_examples=7, phases=[Phase.generate])  # an example takes a second, too long to shrink
 @given(
     ended=st.lists(trials(EARLY, EARLY | RECENT, RECENT), min_size=2, max_size=6),
     running=st.lists(trials(RECENT, EARLY | RECENT, st.none()), min_size=2, max_size=5),
