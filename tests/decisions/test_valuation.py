@@ -81,6 +81,11 @@ def test_money_that_cannot_be_converted_is_asked_about(tmp_path, money, asked):
         study(f"drug,indication,phase,{money}", tmp_path).portfolio.valuation.values()
 
 
+def test_endless_sales_need_a_discount(tmp_path):
+    with pytest.raises(InputError, match="no bound"):
+        study(LIST, tmp_path, discount_rate=0, erosion=0).portfolio.valuation.values()
+
+
 def test_a_budget_in_another_currency_is_refused_before_any_work(tmp_path):
     with pytest.raises(InputError, match="€900M"):
         study(LIST, tmp_path, budget="€900M").portfolio.check_settings()

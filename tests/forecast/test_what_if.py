@@ -8,7 +8,7 @@ import pytest
 from analysis import Study
 from analysis.data.simulator import simulate
 from analysis.errors import InputError, UnsupportedError
-from analysis.forecast.what_if import ALREADY, UNSEEN, what_if
+from analysis.forecast.what_if import ALREADY, BLANK, UNSEEN, what_if
 
 
 def chances(rows):
@@ -42,6 +42,12 @@ def test_a_value_outside_the_training_range_is_flagged(pipeline):
     found = what_if(pipeline, running(pipeline), {"patent_years": [9, 400], "orphan": True}).set_index("change")
     assert found["note"].str.contains("outside the training range").tolist() == found.index.str.contains("400").tolist()
     assert len(found) == 5
+
+
+def test_a_change_from_a_blank_is_flagged(pipeline):
+    rows = running(pipeline)
+    blank = rows.assign(biomarker=None).astype(rows.dtypes)
+    assert [what_if(pipeline, given, {})["note"].item() for given in (rows, blank)] == ["", BLANK]
 
 
 def test_only_a_sponsors_choice_is_tried_unasked(pipeline):

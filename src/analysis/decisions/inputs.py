@@ -5,7 +5,7 @@ import pandas as pd
 
 from analysis.data.decision_inputs import ASK_FOR_UNIT
 from analysis.decisions.terms import CHANCES, COSTS, RATES, SALES_SHAPE, YEARS, Terms
-from analysis.errors import UnsupportedError
+from analysis.errors import InputError, UnsupportedError
 from analysis.forecast import stages
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.stage_costs import named_numbers
@@ -33,6 +33,10 @@ def inputs_of(path: LaunchPath) -> pd.DataFrame:
     settings, own = path.settings, own_sales(path)
     by_stage = np.where(np.tile(path.ahead, 3), np.hstack([path.chance, path.years, path.cost]), np.nan)
     sales = own.fillna({name: getattr(settings, name) for name in SALES_SHAPE})
+    if settings.discount_rate == 0 and (sales["erosion"].eq(0) & sales["value"].isna()).any():
+        raise InputError(
+            "Sales with an `erosion` of 0 never end, so at a `discount_rate` of 0 their worth has no bound."
+        )
     inputs = pd.concat([pd.DataFrame(by_stage, columns=CHANCES + YEARS + COSTS), sales], axis="columns")
     return inputs.assign(**{name: getattr(settings, name) for name in RATES})
 

@@ -22,6 +22,7 @@ from analysis.settings import suggest
 MAX_COMBINATIONS = 256
 MAX_ROWS = 200  # of a larger group, this many stand for all
 UNSEEN, ALREADY = "the forecast does not use it", "it is so already"
+BLANK = "set against a blank, so part of the move may come from knowing the value"
 
 type Change = dict[str, Any]  # column -> its new value
 
@@ -74,7 +75,8 @@ def _compare(pipeline: Pipeline, rows: pd.DataFrame, combinations: list[Change])
         line = {"change": _describe(table, change), "changes": len(change), "n": len(rows), "p_now": now.mean()}
         result = {"p_success": then.mean()} | summary(100 * (then - now), "points")
         if moves := not np.allclose(then, now, rtol=0, atol=1e-7):
-            note = "; ".join(filter(None, (_out_of_range(table, taught[name], change[name]) for name in change)))
+            flags = [_out_of_range(table, taught[name], change[name]) for name in change]
+            note = "; ".join(filter(None, [*flags, BLANK * bool(rows[list(change)].isna().all().any())]))
         elif all(
             name in pipeline.columns and rows[name].eq(value).fillna(False).all() for name, value in change.items()
         ):
