@@ -1,5 +1,6 @@
 """Assets to value, and a slow valuation that shares no code with the real one."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -85,4 +86,5 @@ def study(assets, folder, **settings):
 @cache
 def _table():
     projects = simulate(n_projects=300).projects
-    return Study(projects[["project_id", "indication", "phase", "status"]].iloc[::6]).table
+    table = Study(projects[["project_id", "indication", "phase", "status"]].iloc[::6]).table
+    return replace(table, source=replace(table.source, simulated=True))

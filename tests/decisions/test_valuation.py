@@ -86,9 +86,17 @@ def test_endless_sales_need_a_discount(tmp_path):
         study(LIST, tmp_path, discount_rate=0, erosion=0).portfolio.valuation.values()
 
 
-def test_a_budget_in_another_currency_is_refused_before_any_work(tmp_path):
-    with pytest.raises(InputError, match="€900M"):
-        study(LIST, tmp_path, budget="€900M").portfolio.check_settings()
+@pytest.mark.parametrize(
+    ("money", "budget", "cause"),
+    [
+        ("cost\nA,Gout,II,20", "€9M", "€9M"),
+        ("cost\nA,Gout,II,20600000", 9, "unit"),
+        ("cost (€M)\nA,Gout,II,20", 9, "€M"),
+    ],
+)
+def test_a_budget_that_cannot_be_set_against_the_money_is_refused_before_any_work(tmp_path, money, budget, cause):
+    with pytest.raises(InputError, match=cause):
+        study(f"drug,indication,phase,{money}", tmp_path, budget=budget).portfolio.check_settings()
 
 
 def test_a_base_rate_is_not_passed_off_as_a_ranking(portfolio):

@@ -8,8 +8,10 @@ from analysis.decisions.terms import CHANCES, COSTS, RATES, SALES_SHAPE, YEARS, 
 from analysis.errors import InputError, UnsupportedError
 from analysis.forecast import stages
 from analysis.forecast.path import LaunchPath
-from analysis.forecast.stage_costs import named_numbers
+from analysis.forecast.stage_costs import named_numbers, remaining_costs
+from analysis.settings.decisions import millions
 
+_NO_UNIT = f"The projects' money is not all in one known unit. {ASK_FOR_UNIT}"
 _LABELS = {
     "discount_rate": "Discount rate",
     "tax_rate": "Tax rate",
@@ -29,7 +31,7 @@ def terms_of(path: LaunchPath) -> Terms:
 def inputs_of(path: LaunchPath) -> pd.DataFrame:
     """The same as a table, with defaults filled in. A stage that lies behind a project is blank."""
     if not path.holdings.unit:
-        raise UnsupportedError(f"The projects' money is not all in one known unit. {ASK_FOR_UNIT}")
+        raise UnsupportedError(_NO_UNIT)
     settings, own = path.settings, own_sales(path)
     by_stage = np.where(np.tile(path.ahead, 3), np.hstack([path.chance, path.years, path.cost]), np.nan)
     sales = own.fillna({name: getattr(settings, name) for name in SALES_SHAPE})
@@ -39,6 +41,20 @@ def inputs_of(path: LaunchPath) -> pd.DataFrame:
         )
     inputs = pd.concat([pd.DataFrame(by_stage, columns=CHANCES + YEARS + COSTS), sales], axis="columns")
     return inputs.assign(**{name: getattr(settings, name) for name in RATES})
+
+
+def check_amounts(path: LaunchPath) -> None:
+    """A budget or a deal asks for figures in money, so then it is an error if they cannot be had. Nothing is fitted."""
+    if not (amounts := path.settings.amounts()):
+        return
+    if not path.holdings.unit:
+        raise InputError(_NO_UNIT)
+    for amount in amounts:
+        millions(amount, path.holdings.unit)
+    try:
+        remaining_costs(path.holdings, path.own_costs, path.typical_costs, np.ones(len(path)))
+    except UnsupportedError as error:
+        raise InputError(str(error)) from None
 
 
 def own_sales(path: LaunchPath) -> pd.DataFrame:

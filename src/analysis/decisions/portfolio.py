@@ -10,11 +10,11 @@ import pandas as pd
 from analysis.data import schema
 from analysis.decisions import backtest, ledger
 from analysis.decisions.funding import Funding
+from analysis.decisions.inputs import check_amounts
 from analysis.decisions.plan import Plan
 from analysis.decisions.valuation import Valuation
 from analysis.errors import UnsupportedError
 from analysis.forecast.lineup import GROUPS, Lineup
-from analysis.settings.decisions import millions
 from analysis.validation.forward import HIST, OURS
 
 MOST_UNNAMED = 200  # projects. A table with no more than this may be one company's own.
@@ -69,12 +69,10 @@ class Portfolio(Lineup):
         return [phase for phase in schema.PHASES if (self.rows["phase"] == phase).any()]
 
     def check_settings(self) -> None:
-        """Also refuse an amount in another currency than the projects'."""
+        """Also refuse a budget or a deal that cannot be set against the projects' money."""
         super().check_settings()
-        with suppress(UnsupportedError):
-            if unit := self.path.holdings.unit:
-                for amount in self.settings.amounts():
-                    millions(amount, unit)
+        with suppress(UnsupportedError):  # with no project on-going, the chapters say so
+            check_amounts(self.path)
 
     def against_hist(self) -> pd.DataFrame:
         """How many more phases its past projects would have passed, had the forecast and not HIST chosen half."""

@@ -76,9 +76,9 @@ class Valuation(Contents):
 
     def caveats(self) -> list[str]:
         """What a reader must be told about the chances behind the values, in whole sentences."""
-        path, found = self.path, list(self.path.scorer.notes)
+        path, found = self.path, []
         if not all(path.scorer.is_ranked(phase) for phase in PHASES[path.stage.min() :]):
-            found.append(_NO_RANKING)
+            found.append(" ".join([*path.scorer.notes, _NO_RANKING]))
         if path.holdings.unmatched.any():
             names = self.names[path.holdings.unmatched]
             named = ", ".join(names["asset"] + (" in " + names["indication"].astype("str")).fillna(""))

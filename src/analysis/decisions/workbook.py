@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.decisions import ledger
 from analysis.decisions.funding import Funding
-from analysis.decisions.inputs import own_sales
+from analysis.decisions.inputs import check_amounts, own_sales
 from analysis.decisions.valuation import Valuation
 from analysis.errors import InputWarning, UnsupportedError
 from analysis.forecast.path import LaunchPath
@@ -17,6 +17,7 @@ def money_sheets(path: LaunchPath) -> dict[str, pd.DataFrame]:
     settings, valuation, sheets = path.settings, Valuation(path), {}
     if not settings.show_projects:
         return {}
+    check_amounts(path)
     try:
         if settings.budget is not None or settings.annual_budget is not None:
             sheets["Funding"] = Funding(valuation, settings.budget, settings.annual_budget).survival()

@@ -111,6 +111,7 @@ class DecisionSettings(Group):
 
     def amounts(self) -> list[float | str]:
         """Every amount of money among these settings, as it was given."""
-        deal, annual = self.deal or Deal(), self.annual_budget
+        deal, annual = self.deal, self.annual_budget
         limits = [self.budget, *(annual.values() if isinstance(annual, dict) else [annual])]
-        return [a for a in (*limits, deal.upfront, *deal.milestones.values(), *deal.royalties) if a is not None]
+        payments = [deal.upfront, *deal.milestones.values(), *deal.royalties] if deal else []
+        return [amount for amount in (*limits, *payments) if amount is not None]

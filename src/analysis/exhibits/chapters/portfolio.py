@@ -216,6 +216,8 @@ class PortfolioPage(MoneyPage):
 def _launches(years: pd.DataFrame, conditional_on: str | None) -> Markup:
     """The mean, as in the tables. A count that rests on a condition is no headline, so then the range leads."""
     mean, spread = "{total_mean:,.1f}", "{total_p10:,.0f} to {total_p90:,.0f}"
+    if years["total_p10"].iloc[-1] == years["total_p90"].iloc[-1]:
+        spread = "{total_p10:,.0f}"
     if conditional_on:
         template = f"**{spread} launches** (P10 to P90, with a mean of {mean}), conditional on {{condition}}"
     else:
