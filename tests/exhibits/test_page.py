@@ -1,6 +1,8 @@
 """A page in a running notebook: steps that a table cannot support, and cells that are copied or run again."""
 
+import base64
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pandas as pd
@@ -9,7 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from analysis.data.simulator import simulate
 from analysis.errors import UnsupportedError
-from analysis.exhibits import cells, layouts, page
+from analysis.exhibits import cells, charts, layouts, page, style
 from analysis.settings import Settings
 
 TABLE = "page.table('auc', pd.DataFrame({'auc': [0.5]}), caption='AUC.')"
@@ -71,3 +73,28 @@ def test_only_an_optional_column_may_be_absent():
     assert list(layouts.named(frame, headers, optional=["company"])) == ["Projects"]
     with pytest.raises(KeyError, match="company"):
         layouts.named(frame, headers)
+
+
+def test_a_sources_caveats_are_in_the_banner_and_travel_with_a_forward_exhibit(study, monkeypatch):
+    shown = []
+    monkeypatch.setattr(cells, "running", lambda: None)
+    monkeypatch.setattr(page, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
+    source = replace(study.table.source, caveat="Cancer <only>.", forward_caveat="Seen before.")
+    settings = Settings(what_if={"route": ["Oral", "Topical"], "orphan": True})
+    opened = page.Page("test", SimpleNamespace(table=replace(study.table, source=source), settings=settings))
+    for forward in (True, False):
+        opened.figure("f", style.canvas()[0], data=pd.DataFrame({"auc": [0.5]}), caption="A.", alt="A", forward=forward)
+    banner, travelling, plain = shown
+    assert "Cancer &lt;only&gt;." in banner
+    assert "route: Oral, Topical; orphan: true" in banner
+    for html, expected in ((travelling, True), (plain, False)):
+        files = [base64.b64decode(content).decode() for content in re.findall(r'base64,([^"]+)', html)]
+        assert ["Seen before." in text for text in (html, *files)] == [expected] * 4
+
+
+def test_a_heatmap_writes_every_cell_and_keeps_long_names_apart():
+    areas = [f"Diseases of the blood and of the blood-forming organs, group {n}" for n in range(20)]
+    frame = pd.DataFrame({"phase": "I", "area": areas, "kind": "Drug", "rate": 0.25, "thin": [True] + [False] * 19})
+    (ax,) = charts.heatmap(frame, "area", "kind", "rate", ".0%").axes
+    assert [text.get_text() for text in ax.texts] == ["(25%)"] + ["25%"] * 19
+    assert len({label.get_text() for label in ax.get_yticklabels()}) == 20

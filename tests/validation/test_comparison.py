@@ -19,6 +19,7 @@ from analysis.features import design, missing
 from analysis.models.learners import DISCR, HIST
 from analysis.validation import units
 from analysis.validation.splits import draw
+from analysis.validation.workbench import Recipe, Workbench
 
 TABLE = simulate(n_projects=1200).table
 
@@ -165,3 +166,23 @@ def test_areas_need_the_papers_minimum_count():
     areas = study(models="DT").robustness.by_area()
     assert areas["n"].min() > 40
     assert 0 < len(areas) < TABLE.rows["therapeutic_area"].nunique()
+
+
+def test_the_gap_to_the_best_is_paired_over_splits_and_averaged_over_phases():
+    results = study(phases="I,II", repeats=4, models="DT,PROBIT").comparison.models
+    best, other = results.standings().itertuples()
+    aucs = results.scores.pivot_table("auc", "repeat", "model")
+    gaps = aucs[other.model] - aucs[best.model]
+    margin = 3.182446 * gaps.std() * (1 / 4 + 0.3 / 0.7) ** 0.5  # Nadeau and Bengio's, with Student's t for 3 degrees
+    assert other.gap < 0
+    assert (other.gap_low, other.gap, other.gap_high) == pytest.approx(
+        [gaps.mean() + side * margin for side in (-1, 0, 1)], abs=1e-6
+    )
+
+
+def test_discrs_statsmodels_fit_is_the_model_that_was_validated():
+    comparison = study().comparison
+    fit, bench = comparison.discr_fits()["I"], Workbench(TABLE, comparison.splits(1)[0])
+    ours = bench.fit(Recipe(DISCR)).predict_proba(bench.matrices(Recipe(DISCR))[0])[:, 1]
+    np.testing.assert_allclose(fit.predict(), ours, atol=1e-4)
+    assert comparison.discr_coefficients()["coefficient"].tolist() == fit.params.tolist()

@@ -55,10 +55,10 @@ def leads(gaps: pd.DataFrame) -> Markup:
     )
 
 
-def reversed_sign(gaps: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
+def reversed_sign(gaps: pd.DataFrame) -> pd.DataFrame:
     """The opposite difference, with its bounds."""
     opposite = {"mean": -gaps["mean"]} if "mean" in gaps else {}
-    return gaps.assign(low=-gaps[f"{prefix}high"], high=-gaps[f"{prefix}low"], **opposite)
+    return gaps.assign(low=-gaps["high"], high=-gaps["low"], **opposite)
 
 
 def best_in_class(standings: pd.DataFrame) -> Markup:

@@ -70,7 +70,10 @@ class Results:
                         "failed": failed,
                     }
                 )
-        return pd.DataFrame(records)
+        summary = pd.DataFrame(records)
+        is_auc = summary["metric"] == "auc"  # whose interval, from two or three splits, can pass what an AUC can be
+        summary.loc[is_auc, ["low", "high"]] = summary.loc[is_auc, ["low", "high"]].clip(0, 1)
+        return summary
 
     def differences(self, metric: str = "auc", reference: str | None = None) -> pd.DataFrame:
         """Each model minus `reference` (by default each phase's best), split by split, with 95% bounds."""

@@ -16,23 +16,17 @@ class RobustnessPage(Page):
     def conclude(self, overview: pd.DataFrame) -> None:
         """How the best learner's AUC moves under each check, and whether another overtakes it."""
         main, *checks = overview.itertuples()
-        template = (
-            "Take **{m.model}**, whose mean AUC of {m.auc:.2f} on random splits is the highest of a single learner."
-        )
+        ahead = " {c.leader} is {c.lead:.2f} ahead there."
         items = [
-            inline(
-                "{c.check} it has **{c.auc:.2f}**, {c.change:+.2f} from random splits of the same phases. "
-                + (
-                    "{c.leader} is {c.lead:.2f} ahead."
-                    if check.lead >= verdicts.NEGLIGIBLE_AUC
-                    else "No other is ahead by {gap} or more."
-                ),
-                c=check,
-                gap=verdicts.NEGLIGIBLE_AUC,
-            )
-            for check in checks
+            inline("{c.check}: **{c.auc:.2f}** ({c.change:+.2f})." + ahead * (c.lead >= verdicts.NEGLIGIBLE_AUC), c=c)
+            for c in checks
         ]
-        self.answer(template + " {items}", m=main, items=verdicts.bullets(items))
+        self.answer(
+            "Take **{m.model}**, whose mean AUC of {m.auc:.2f} on random splits is the highest of a single learner. "
+            "Here it is under each check, with its change from random splits of the same phases. {items}",
+            m=main,
+            items=verdicts.bullets(items),
+        )
 
     def plot_periods(self, periods: pd.DataFrame) -> None:
         """Each learner in each period, and BART's figures."""
