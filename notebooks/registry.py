@@ -20,7 +20,6 @@ from analysis.forecast.literature import literature_rates
 
 study = Study.from_parameters(globals())
 page = RegistryPage("registry", study)
-derivation = study.derivation
 
 # %% [markdown]
 # ## Which trials count
@@ -30,6 +29,7 @@ derivation = study.derivation
 # drug under test makes a project: not the placebo, the comparator or the therapy that it is added to.
 
 # %%
+derivation = study.derivation
 studies = derivation.studies()
 page.show_studies(studies)
 
