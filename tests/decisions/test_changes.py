@@ -1,10 +1,13 @@
+import base64
 import io
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from IPython.core.interactiveshell import InteractiveShell
 from scipy import stats
 
 from analysis import Study
@@ -16,6 +19,9 @@ from analysis.data.registry import project_table
 from analysis.data.simulator import simulate
 from analysis.decisions.changes import bridge, matching, scorecard
 from analysis.errors import InputError, UnsupportedError
+from analysis.exhibits import cells, page
+from analysis.publish import notebooks
+from analysis.publish.sources import Sources
 from tests.data.ctgov import invented
 
 pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.InputWarning")
@@ -211,6 +217,23 @@ def test_without_show_projects_nothing_describes_fewer_than_five(two_years_on, l
     for describe in (hidden.projects, hidden.largest_moves, few.launches, few.value, few.scores):
         with pytest.raises(UnsupportedError):
             describe()
+
+
+@pytest.mark.parametrize("show_projects", [True, False])
+def test_the_chapter_names_projects_only_where_it_may(two_years_on, tmp_path, monkeypatch, show_projects):
+    write_table(two_years_on[0], tmp_path / "saved.csv")
+    study, shown = Study(TABLE, jobs=1, previous=tmp_path / "saved.csv", show_projects=show_projects), []
+    shell = InteractiveShell()
+    monkeypatch.setattr(Study, "from_parameters", lambda _: study)
+    monkeypatch.setattr(cells, "running", lambda: cells.Cells(shell))
+    monkeypatch.setattr(page, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
+    for cell in notebooks.read(Sources.installed().find("changes")).cells:
+        assert cell.cell_type != "code" or shell.run_cell(cell.source).success
+    html = "".join(shown)
+    files = b"".join(map(base64.b64decode, re.findall(r"base64,([^\"]+)", html))).decode()
+    assert f"from {two_years_on[0]['p_approval'].sum():.2f} to {study.forecast()['p_approval'].sum():.2f}" in html
+    assert "too few to tell" in html
+    assert ("SIM-" in html, "SIM-" in files) == (show_projects, show_projects)
 
 
 @given(st.lists(st.tuples(st.integers(0, 15), st.sampled_from(list(bridge.CAUSES)[:4])), unique=True))
