@@ -10,6 +10,7 @@ parts:
       - file: valuation
       - file: portfolio
       - file: changes
+      - file: forecaster
   - caption: The evidence
     chapters:
       - file: data

@@ -96,8 +96,8 @@ class ForwardTest(Contents):
     @cached_property
     def by_cutoff(self) -> pd.DataFrame:
         """The `scores` of each `cutoff` alone."""
-        days = self._scored["cutoff"].unique()
-        found = {day: self.where(f"cutoff == '{day}'").scores.drop(columns="cutoffs") for day in days}
+        parts = {day: rows for day, rows in self.predictions.groupby("cutoff") if rows["passed"].notna().any()}
+        found = {day: replace(self, predictions=rows).scores.drop(columns="cutoffs") for day, rows in parts.items()}
         return pd.concat(found, names=["cutoff"]).reset_index("cutoff").reset_index(drop=True)
 
     @cached_property
