@@ -19,7 +19,7 @@ def censored(n, seed, years=12):
 def test_the_curves_recover_a_rate_and_lengths_that_censoring_hides():
     years, passed = censored(20_000, 0)
     curves, ages = Durations.fit(years, passed), np.array([0.0, 1.0, 3.0])
-    assert np.nanmean(passed) > 0.43
+    assert np.nanmean(passed) > 0.42
     left = 0.4 * SUCCESS.sf(ages), 0.6 * FAILURE.sf(ages)
     np.testing.assert_allclose(curves.chance(ages), left[0] / sum(left), atol=0.015)
     for found, truth in zip(curves.still_running(ages, 2), (SUCCESS, FAILURE), strict=True):

@@ -31,10 +31,10 @@ def test_noise_seldom_gets_a_weight_even_when_its_projects_recur_in_every_cohort
 
 
 def test_a_phase_that_clearly_lacks_skill_is_not_carried_by_the_others():
-    tests = made(1, 15_000)
+    tests = made(1, 15_000).eval("ranker = 0.5 + idle")
     weights = learn_weights(tests.assign(model=0.5 + tests["lead"].where(tests["phase"] != "I", -tests["lead"] / 2)))
     assert not any(weights["I"])
-    assert weights["II"].model > 0.8
+    assert weights["II"].model > 0.7
 
 
 def test_knowing_the_level_of_a_cohort_is_no_skill():

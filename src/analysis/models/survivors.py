@@ -1,5 +1,7 @@
 """Tables that have lost one outcome. A company's own pipeline lists what survived, so it cannot give a rate."""
 
+import pandas as pd
+
 from analysis.data import schema
 from analysis.data.schema import PHASES
 from analysis.data.table import ProjectTable
@@ -7,6 +9,7 @@ from analysis.data.table import ProjectTable
 # Published studies have 29% to 71% of projects fail in each phase. These are far below any of them.
 LEAST_IN_A_PHASE, LEAST_IN_ALL = 0.1, 0.2
 LEAST_PASSED = 0.02
+PLAINLY_KEPT, PLAINLY_KEPT_SHARE = 15, 0.29  # a phase with so many failures has kept them, whatever the others did
 
 
 def one_sided(table: ProjectTable) -> dict[str, str]:
@@ -17,5 +20,9 @@ def one_sided(table: ProjectTable) -> dict[str, str]:
     return {
         phase: f"{p.sum():,} passed and {(p == 0).sum():,} failed"
         for phase, p in passed.items()
-        if survivors or not LEAST_PASSED <= p.mean() <= 1 - LEAST_IN_A_PHASE
+        if (survivors and not _keeps_failures(p)) or not LEAST_PASSED <= p.mean() <= 1 - LEAST_IN_A_PHASE
     }
+
+
+def _keeps_failures(passed: pd.Series) -> bool:
+    return (passed == 0).sum() >= max(PLAINLY_KEPT, PLAINLY_KEPT_SHARE * len(passed))
