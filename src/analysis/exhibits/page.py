@@ -184,10 +184,13 @@ class Page:
         _show("footer", html)
 
     def _not_available(self, reason: str) -> None:
-        if reason == self._last_reason:
-            _show("key", Markup("<p>Not available, for the same reason.</p>"))
+        note = block("**Not available for this table.** {reason}", reason=message(reason))
+        if reason == self._last_reason:  # the style shows it in full only where the cell has moved to the top
+            _show(
+                "again", Markup('<p>Not available, for the same reason.</p><div class="pb-note">{}</div>').format(note)
+            )
         else:
-            self.note("**Not available for this table.** {reason}", reason=message(reason))
+            _show("note", note)
         self._last_reason = reason
 
     def _claim(self, name: str) -> str:
