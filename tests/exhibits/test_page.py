@@ -31,7 +31,7 @@ def notebook(study, monkeypatch):
     """Runs a cell, and gives whether it succeeded and what it showed."""
     shown = []
     shell = InteractiveShell(user_ns={"pd": pd, "thin": thin})
-    monkeypatch.setattr(cells, "running", lambda: cells.Cells(shell))
+    monkeypatch.setattr(cells, "running", lambda: cells.RunningCells(shell))
     monkeypatch.setattr(page, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
     shell.user_ns["page"] = page.Page("test", study)
 

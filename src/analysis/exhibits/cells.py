@@ -11,7 +11,7 @@ from IPython.core.getipython import get_ipython
 from analysis.errors import UnsupportedError
 
 
-class Cells:
+class RunningCells:
     """Follows the cells of the running notebook.
 
     A cell that raises `UnsupportedError` stops there, and the reason takes the place of its exhibits. The variables
@@ -59,10 +59,10 @@ class Cells:
 
 
 @cache
-def running() -> Cells | None:
+def running() -> RunningCells | None:
     """The cells of this process's notebook, or None in a plain script."""
     shell = get_ipython()
-    return Cells(shell) if shell else None
+    return RunningCells(shell) if shell else None
 
 
 def assigned_from(source: str, line: int) -> set[str]:

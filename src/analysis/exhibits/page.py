@@ -108,10 +108,9 @@ class Page:
         With `forward`, it shows a forward test, and the source's caveat on those goes into the caption and both files.
         """
         name, caveat = self._claim(name), self.study.table.source.forward_caveat * forward
-        if caveat:
-            figure.text(0, -0.02, style.wrap(caveat, 130, lines=9), va="top", size=7, color=style.MUTED)
-        if self.study.table.source.simulated:  # in the file itself, which may end up on a slide
-            figure.text(1, 1, "Simulated data", ha="right", va="bottom", size=7, color=style.MUTED)
+        # In the file itself, which may end up on a slide. Below the figure, it would run into the legend.
+        if label := ". ".join(filter(None, ["Simulated data" * self.study.table.source.simulated, caveat])):
+            figure.text(1, 1, style.wrap(label, 130, lines=9), ha="right", va="bottom", size=7, color=style.MUTED)
         path, svg = f"figures/{name}.svg", style.to_svg(figure)
         download = attachments.link(path, svg, "SVG")
         legend = self._caption("Figure", name, inline(caption, **values), data, download, caveat=caveat)

@@ -1,6 +1,6 @@
 """The leakage ladder: take away one kind of hindsight after another, and see what accuracy is left."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -121,7 +121,7 @@ class Ladder(Contents):
 
     def missingness_alone(self) -> pd.DataFrame:
         """BART's AUC when it is told only which values are blank."""
-        phases = [phase for phase in self.comparison.phases if phase in self._phases_with_blanks]
+        phases = [phase for phase in self.comparison.phases if phase in self._phases_with_blanks()]
         if not phases:
             raise UnsupportedError("No decided project has a blank, so missingness can tell nothing.")
         protocol = replace(self.comparison.protocol, blanks="alone")
@@ -129,10 +129,9 @@ class Ladder(Contents):
         plan = {split: [Choice(Recipe(self.comparison.bart, OWN))] for split in splits if split.phase in phases}
         return _aucs(Results.fit(self.experiment, plan, "Predicting from blanks alone"))
 
-    @cached_property
-    def _phases_with_blanks(self) -> set[str]:
+    def _phases_with_blanks(self, dropped: Collection[str] = ()) -> set[str]:
         table = self.experiment.table
-        rows = table.rows.loc[schema.is_decided(table.rows), for_comparison(table, drop=table.withheld)]
+        rows = table.rows.loc[schema.is_decided(table.rows), for_comparison(table, drop=[*table.withheld, *dropped])]
         blanks = rows[schema.category_columns(rows) + schema.feature_columns(rows)].isna()
         shares = blanks.groupby([rows["phase"], rows["status"]]).mean()
         return set(shares.index[((shares > 0) & (shares < 1)).any(axis="columns")].get_level_values("phase"))
@@ -146,8 +145,11 @@ class Ladder(Contents):
             names = [name for name, own in own_steps.items() if own == step]
             dropped = (*dropped, *names)
             yield step, f"Without: {'; '.join(map(table.label, names))}.", {"drop": dropped}, ""
-        yield NO_LATE, _MEANINGS[NO_LATE], {"late_features": False}, "" if own_steps else NEEDS[NO_LATE]
-        yield NEUTRAL, _MEANINGS[NEUTRAL], {"blanks": "neutralised"}, "" if self._phases_with_blanks else NEEDS[NEUTRAL]
+        gone = "The steps above have removed every column that this one would change."
+        lacks = "" if "" in own_steps.values() else gone if own_steps else NEEDS[NO_LATE]
+        yield NO_LATE, _MEANINGS[NO_LATE], {"late_features": False}, lacks
+        lacks = "" if self._phases_with_blanks(dropped) else gone if self._phases_with_blanks() else NEEDS[NEUTRAL]
+        yield NEUTRAL, _MEANINGS[NEUTRAL], {"blanks": "neutralised"}, lacks
         group = table.label(table.grouping or "molecule").lower()
         meaning = f"All projects of one {group} are on the same side of the split."
         yield (

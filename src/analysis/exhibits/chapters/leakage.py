@@ -48,7 +48,8 @@ class LeakagePage(Page):
             most=splits.max(),
             few=splits.min(),
         )
-        shown = steps.assign(step=layouts.step_names(steps)).sort_values("model", kind="stable")
+        taken = steps[steps.groupby("step")["auc"].transform("count") > 0]
+        shown = taken.assign(step=layouts.step_names(taken)).sort_values("model", kind="stable")
         self.table(
             "leakage",
             layouts.by_phase(shown, {"model": "Model", "step": "Step"}, layouts.interval(shown, "auc", ".2f")),
@@ -91,9 +92,12 @@ class LeakagePage(Page):
 
     def introduce_test(self, test: Any) -> None:
         """When the forward test was frozen, and what it counts."""
+        days = "{first:%d %B %Y}" if len(test.cutoffs) == 1 else "{n} days from {first:%d %B %Y} to {last:%d %B %Y}"
         self.say(
-            "Knowledge is frozen on {cutoffs:%d %B %Y}, and outcomes are known up to {end:%d %B %Y}. {outcome}",
-            cutoffs=list(test.cutoffs),
+            f"Knowledge is frozen on {days}" + ", and outcomes are known up to {end:%d %B %Y}. {outcome}",
+            n=len(test.cutoffs),
+            first=min(test.cutoffs),
+            last=max(test.cutoffs),
             end=test.end,
             outcome=test.outcome,
         )
