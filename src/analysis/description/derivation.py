@@ -29,7 +29,7 @@ class Derivation(Contents):
     def __init__(self, table: ProjectTable) -> None:
         if not isinstance(table.events, Trials):
             raise UnsupportedError(
-                "This chapter is about projects derived from ClinicalTrials.gov. Try `--data ctgov-cancer`."
+                "This chapter is about projects derived from ClinicalTrials.gov. Set `data` to ctgov-cancer."
             )
         self._table, self._trials = table, table.events
 
