@@ -113,6 +113,7 @@ class LeakagePage(Page):
             forward=True,
             caption="Forecasts against what happened. The AUC measures ranking. The Brier score also measures the "
             "level, and lower is better. Skill is the share of the base rate's Brier score that a method saves. The "
+            "paper's BART and HIST take no account of time, which can cost them much Brier score. The "
             "95% intervals resample by {group}.",
             group=self.study.table.label(grouping).lower() if grouping else "project",
         )

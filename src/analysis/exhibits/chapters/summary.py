@@ -9,8 +9,6 @@ from analysis.exhibits import layouts, plots, verdicts
 from analysis.exhibits.page import Page
 from analysis.exhibits.text import inline, show
 
-_NEGLIGIBLE_SKILL = 0.005  # about `verdicts.NEGLIGIBLE_BRIER`
-
 
 class SummaryPage(Page):
     """The other chapters' headlines, with each model's scores in a table of its own."""
@@ -68,8 +66,8 @@ class SummaryPage(Page):
         if len(forward):
             rows |= {
                 "Skill over the base rate": layouts.interval(quoted, "skill", "+.1%", "skill_"),
-                "Forecast to pass": _shown(quoted["mean_forecast"], ".0%"),
-                "Passed": _shown(quoted["realised"], ".0%"),
+                "Expected to pass within the test": _shown(quoted["mean_forecast"], ".0%"),
+                "Passed within the test": _shown(quoted["realised"], ".0%"),
             }
         self.table(
             "summary_trust",
@@ -123,8 +121,11 @@ class SummaryPage(Page):
 def _skill(quoted: pd.DataFrame) -> Markup:
     """Whether the forecast beat the base rate, and where nobody knows."""
     tested = quoted["realised"].notna()
-    gaps = quoted[tested].assign(mean=quoted["skill"], low=quoted["skill_low"], high=quoted["skill_high"])
-    sentences = [verdicts.compared(gaps, "Phasebook's forecast", "the base rate", _NEGLIGIBLE_SKILL)] * bool(len(gaps))
+    saved = quoted["brier"] * quoted["skill"] / (1 - quoted["skill"])  # in Brier score, as the leakage chapter has it
+    gaps = quoted.assign(mean=saved, low=quoted["skill_low"], high=quoted["skill_high"])[tested]
+    sentences = []
+    if tested.any():
+        sentences.append(verdicts.compared(gaps, "Phasebook's forecast", "the base rate", verdicts.NEGLIGIBLE_BRIER))
     if not tested.all():
         template = "The forecast is **not tested forward** in {phases}, for lack of history in this table."
         sentences.append(inline(template, phases=verdicts.phases(quoted.loc[~tested, "phase"])))
