@@ -27,6 +27,7 @@ SALTS = vocabulary(
 _CLASS = re.compile(
     r"(?!.*(?:\d{3}|[a-z]{3}(?:mab|nib)))(?:anti-.*|.*\b(?:antibody|inhibitor|agonist|antagonist|mab))", re.I
 )
+NOT_DRUGS = ("PROGRAMMED CELL DEATH 1 LIGAND 1",)  # a target, which the names of its drugs mention
 # Gaps in Open Targets, which would make a new drug look as old as aspirin, or a conjugate its antibody.
 MISSING_YEARS = {
     "axicabtagene ciloleucel": 2017, "bimekizumab": 2021, "bulevirtide": 2020, "catumaxomab": 2009,
@@ -141,7 +142,8 @@ class Drugs:
 
 def _forms(molecules: pd.DataFrame) -> list[list]:
     """Each molecule with its salts and esters, itself first."""
-    listed = {form.id: form for form in molecules.sort_values("id").itertuples() if form.name != form.id}
+    molecules = molecules[(molecules["name"] != molecules["id"]) & ~molecules["name"].isin(NOT_DRUGS)]
+    listed = {form.id: form for form in molecules.sort_values("id").itertuples()}
     by_name = {form.name.lower(): form for form in listed.values()}
     named = (form for form in listed.values() if form.name.isalpha())
     by_code = {drug_key(code): form for form in named for code in form.synonyms if re.search(r"\d{3}", code)}
