@@ -73,10 +73,12 @@ page.conclude(launches, scores)
 # %% [markdown]
 # ## Limits
 #
-# - A saved forecast holds a hash of each project's features, and not the features. Where both they and the model have
-#   changed, the move stands under *features or model*.
+# - A saved forecast holds a hash of each project's features. Where both they and the model have changed, and the
+#   table's history cannot give the earlier ones back, the move stands under *features or model*.
 # - The first projects to be decided are the quick ones, and failing takes another time than passing. Until most are
 #   decided, compare the forecasts with each other, and not the number that passed with the number expected.
+# - Where a failure is inferred from a time without trials, as on the registry, those that fail soon were already idle.
+#   They are easy to call, so an early score flatters the forecast.
 # - A missing project is not scored. If failures are deleted and successes kept, every forecast will look too gloomy.
 
 # %%

@@ -15,11 +15,14 @@ from analysis.data.ctgov import Studies
 from analysis.data.ctgov.api_json import read_studies
 from analysis.data.export import write_table
 from analysis.data.history import as_of
+from analysis.data.holdings import Holdings
 from analysis.data.registry import project_table
 from analysis.data.simulator import simulate
-from analysis.decisions.changes import bridge, matching, scorecard
+from analysis.data.table import ProjectTable
+from analysis.decisions.changes import bridge, matching, rescoring, scorecard
 from analysis.errors import InputError, UnsupportedError
 from analysis.exhibits import cells, page
+from analysis.forecast.path import LaunchPath
 from analysis.publish import notebooks
 from analysis.publish.sources import Sources
 from tests.data.ctgov import invented
@@ -202,6 +205,24 @@ def test_a_tables_projects_are_scored_by_the_phase_that_they_were_in(two_years_o
     assert saved["brier"] == pytest.approx(((known["p_success"] - (known["status"] == "succeeded")) ** 2).mean())
     assert {"advanced", "stopped"} <= steps(changes.launches()).keys()
     assert "missing" not in set(changes.projects()["change"])
+
+
+def test_a_tables_history_parts_its_features_from_its_model(short_chains, monkeypatch):
+    rows = WHOLE.rows.assign(signal=(WHOLE.rows["status"] == "succeeded") + np.arange(len(WHOLE.rows)) % 7 / 3)
+    rows = rows[["project_id", "phase", "status", "phase_start", "outcome_date", "indication", "signal"]]
+    earlier = ProjectTable(rows, WHOLE.source, WHOLE.known_at)
+    monkeypatch.setattr(rescoring, "as_of", lambda *_: earlier)
+    retyped = rows.assign(signal=rows["signal"].mask(rows["status"] == "ongoing", 3.0))
+    study = Study(ProjectTable(retyped, WHOLE.source, WHOLE.known_at), jobs=1, phases="I", keep_columns="signal")
+    as_it_was = LaunchPath(Holdings.of(earlier), study.pipeline.scorer, is_list=False)
+    relearned = study.pipeline.describe(as_it_was.take(as_it_was.stage == 0))
+    then = relearned.assign(p_approval=0.5 * relearned["p_approval"], model_id="another", as_of=earlier.known_at)
+    total, now = relearned["p_approval"].sum(), study.forecast()["p_approval"].sum()
+    assert abs(now - total) > 0.1
+    assert steps(study.changes(then).launches()) == pytest.approx(
+        {"features": now - total, "model": total / 2}, abs=1e-3
+    )
+    assert steps(study.changes(then.assign(inputs_id="lost")).launches()).keys() == {"features or model"}
 
 
 def test_without_show_projects_nothing_describes_fewer_than_five(two_years_on, listed):

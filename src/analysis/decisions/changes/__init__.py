@@ -12,6 +12,7 @@ from analysis.data.assets.ended import read_ended
 from analysis.data.saved_forecast import comparable, read_forecast
 from analysis.data.support import FEWEST_ANONYMOUS
 from analysis.decisions.changes import bridge, matching, scorecard
+from analysis.decisions.changes.rescoring import rescored
 from analysis.decisions.inputs import terms_of
 from analysis.decisions.worth import rnpv
 from analysis.errors import UnsupportedError
@@ -56,7 +57,8 @@ class Changes(Contents):
         rows = pd.concat([known, new[_SHOWN].assign(change=change).join(new[_FIGURES].add_suffix("_now"))])
         rows = rows.assign(move=rows["p_approval_now"] - rows["p_approval_then"]).reset_index(drop=True)
         rank = rows["change"].map([*matching.EVENTS, matching.SAME_PHASE].index)
-        order = np.lexsort([-rows["move"].abs().fillna(0), rank])
+        size = (rows["p_approval_now"].fillna(0) - rows["p_approval_then"].fillna(0)).abs()
+        order = np.lexsort([-size, rank])
         figures = [f"{name}_{when}" for name in _FIGURES for when in ("then", "now")]
         rows = rows.iloc[order][["change", *_SHOWN, *figures, "move", "passed"]].reset_index(drop=True)
         return rows.drop(columns=[name for name in ("molecule", "rnpv_then", "rnpv_now") if rows[name].isna().all()])
@@ -139,6 +141,13 @@ class Changes(Contents):
         then, now = (matching.under_todays_names(side, table) for side in (self.then, self.now))
         return matching.follow(then, now, elsewhere, table.source.phase3_ends_at)
 
+    @cached_property
+    def _chances(self) -> bridge.Chances:
+        today = self.now.reindex(self._followed["at"]).set_axis(self.then.index)
+        ids = ["model_id", "inputs_id"]
+        unclear = (self._followed["change"] == matching.SAME_PHASE) & (self.then[ids] != today[ids]).all(axis="columns")
+        return bridge.Chances(self.path.model_chance, rescored(self.then, unclear, self.path))
+
     def _bridge(self, column: str, worth: bridge.Worth) -> pd.DataFrame:
-        lines = bridge.moves(self.then, self.now, self._followed, column, worth, self.path.model_chance)
+        lines = bridge.moves(self.then, self.now, self._followed, column, worth, self._chances)
         return bridge.totals(lines if self.show_projects else bridge.pooled(lines))

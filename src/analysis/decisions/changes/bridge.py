@@ -1,6 +1,7 @@
 """From an earlier total to today's, in steps that add up: what happened, what was retyped, and what was relearned."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,12 +23,19 @@ _ROUNDING, _NOISE = 1e-5, 1e-9
 type Worth = Callable[[NDArray], NDArray]  # today's projects under other chances, `[projects, stages]`
 
 
+class Chances(NamedTuple):
+    """Today's model without the team's overrides: on today's projects, and on the earlier ones where it can be had."""
+
+    now: NDArray
+    then: NDArray
+
+
 def moves(
-    then: pd.DataFrame, now: pd.DataFrame, followed: pd.DataFrame, column: str, worth: Worth, model: NDArray
+    then: pd.DataFrame, now: pd.DataFrame, followed: pd.DataFrame, column: str, worth: Worth, model: Chances
 ) -> pd.DataFrame:
     """Each `project`'s `amount` in each `step` between the two totals of `column`.
 
-    A project with an event counts wholly under it. `model` is today's chances without the team's overrides.
+    A project with an event counts wholly under it.
     """
     at, before, after = followed["at"], then[column], now[column]
     later = after.reindex(at).set_axis(then.index)
@@ -66,37 +74,36 @@ def pooled(lines: pd.DataFrame) -> pd.DataFrame:
 
 
 def _causes(
-    then: pd.DataFrame, now: pd.DataFrame, at: NDArray, moved: pd.Series, worth: Worth, model: NDArray, column: str
+    then: pd.DataFrame, now: pd.DataFrame, at: NDArray, moved: pd.Series, worth: Worth, model: Chances, column: str
 ) -> list[pd.DataFrame]:
-    """Why the projects that are in the same phase have moved. `at` is where each of `then` stands in `now`.
-
-    A saved forecast holds hashes of its inputs and not the inputs, so where both those and the model have changed, the
-    share of each is unknown.
-    """
+    """Why the projects that are in the same phase have moved. `at` is where each of `then` stands in `now`."""
 
     def worth_with(chances: NDArray) -> NDArray:
-        everyone = model.copy()
-        everyone[at] = np.where(np.isnan(chances), model[at], chances)
+        everyone = model.now.copy()
+        everyone[at] = np.where(np.isnan(chances), model.now[at], chances)
         return worth(everyone)[at]
 
     today = now.iloc[at].set_axis(then.index)
     same = then.filter(like="_id") == today.filter(like="_id")
-    overridden = [worth_with(stages.numbers(side, "override_{}")) for side in (then, today)]
-    by_team = pd.Series(overridden[1] - overridden[0], then.index)
+    overrides, earlier = stages.numbers(then, "override_{}"), model.then[then.index]
+    by_team = pd.Series(worth_with(stages.numbers(today, "override_{}")) - worth_with(overrides), then.index)
+    by_features = worth_with(overrides) - worth_with(np.where(np.isnan(overrides), earlier, overrides))
     retyped = ~same["terms_id"] & (column == "rnpv")
     by_terms = (worth_with(stages.numbers(then, "p_{}")) - then[column]).where(retyped, 0)
-    rest = moved - by_team - by_terms
+    rest = moved - by_team - by_terms - by_features
     # Saved chances are rounded. What that leaves over is no move of its own.
-    rounding = rest.abs() <= _ROUNDING * np.abs(worth_with(np.ones_like(model[at])))
+    rounding = rest.abs() <= _ROUNDING * np.abs(worth_with(np.ones_like(overrides)))
     by_terms += rest.where(rounding & retyped, 0)
     by_team += rest.where(rounding & ~retyped & (by_team != 0), 0)
-    rescored = np.select(
-        [same["model_id"] & same["inputs_id"], same["model_id"], same["inputs_id"]], [DATE, FEATURES, MODEL], EITHER
+    relearned = same["inputs_id"] | ~np.isnan(earlier[:, 0])
+    cause = np.select(
+        [same["model_id"] & same["inputs_id"], same["model_id"], relearned], [DATE, FEATURES, MODEL], EITHER
     )
     parts = [
         _lines(OVERRIDES, by_team),
         _lines(TERMS, by_terms),
-        _lines(pd.Series(rescored, then.index), moved - by_team - by_terms),
+        _lines(FEATURES, pd.Series(by_features, then.index)),
+        _lines(pd.Series(cause, then.index), moved - by_team - by_terms - by_features),
     ]
     return [part[part["amount"].abs() > _NOISE] for part in parts]
 

@@ -14,7 +14,7 @@ from analysis.data.table import ProjectTable
 
 NEW, ADVANCED, MOVED_BACK, SAME_PHASE = "new", "advanced", "moved back", "same phase"
 STOPPED, MISSING, UNMATCHED = "stopped", "missing", "cannot be matched"
-PASSED = "passed, next phase not begun"
+PASSED = "passed and left"
 EVENTS = (NEW, ADVANCED, PASSED, APPROVED, STOPPED, MOVED_BACK, MISSING, UNMATCHED)
 NAMES = ["molecule", "indication"]
 _POSITION = rf"(?:{NUMBERED.replace('.', '[.]')}|asset )\d+"  # release 0.1.1 numbered a list's rows as assets
