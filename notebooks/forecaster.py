@@ -55,7 +55,7 @@ page.plot_curves(workings.curves())
 #
 # $$
 # \begin{aligned}
-# z_i = {} & \alpha_k + c_k(a_i) && \text{phase and age} \\
+# z_i = {} & \alpha_k + c_k(a_i) && \text{time} \\
 # & + f(k, x_i) + \beta^\top r_i && \text{features} \\
 # & + \textstyle\sum_g u_{g[i]} && \text{groups} \\
 # & + d(s_i) + d_k(s_i) && \text{drift.}
@@ -122,6 +122,8 @@ page.notes(scorer.notes)
 #
 # - The curves of time are the same for all the projects of a phase. In a young table, a kind of project that is slow
 #   to pass can look less likely to.
+# - A table that is hardly older than a phase is long cannot show how its slow projects end. Its level can then be off
+#   by ten points or more, as the first cut-offs above may show, and its intervals are wider.
 # - An interval covers what related projects and earlier cohorts reveal. News of a single project that is in no column,
 #   such as an interim result, lies outside it: give that as an override.
 # - Drift is learned from a few cohorts, and does not foresee a break with the past.

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from analysis.data.history import as_of
 from analysis.data.schema import PHASES
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
@@ -111,3 +113,12 @@ def test_a_phase_without_failures_gets_the_literatures_rate_and_the_others_keep_
     scorer = scorer_of(table.with_rows(table.rows.query("not (phase == 'I' and status == 'failed')")))
     assert [scorer.bases["I"], scorer.bases["II"]] == ["literature", "phasebook"]
     assert "0 failed" in scorer.notes[0]
+
+
+def test_an_earlier_export_may_have_other_columns():
+    table = generate("lingering", 3, n=700).table
+    first, second = (replace(undated(as_of(table, day)), known_at=pd.Timestamp(day)) for day in ("2015", "2018"))
+    today = replace(undated(table), known_at=table.known_at, snapshots=(first, second))
+    scorer = scorer_of(replace(today, rows=today.rows.drop(columns=["company", "potency"])))
+    assert scorer.bases["I"] == "phasebook"
+    assert np.isfinite(scorer.chances(scorer.table.ongoing())).all()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from xarray import DataTree
 
 INFERENCE: dict[str, Any] = {"n_chains": 20, "n_burn": 400, "n_draws": 50, "thin": 10}
-"""Settings for importances, intervals and forecasts. The defaults are enough only to rank rows.
+"""Settings for importances and intervals. The defaults are enough only to rank rows.
 
 A chain stays near the trees that it first finds, so many short chains cover the posterior better than a few long ones.
 """

@@ -21,7 +21,7 @@ N_TREES = 30
 MULTIPLES = np.exp(0.6 * special.ndtri((np.arange(64) + 0.5) / 64))
 
 
-class Terms(NamedTuple):
+class Linear(NamedTuple):
     """Linear terms whose coefficients are normal around 0, with one scale. Unless `learned`, it is `median`."""
 
     columns: np.ndarray  # [n_rows, n_terms]
@@ -51,7 +51,7 @@ class Problem:
     offset: np.ndarray
     features: np.ndarray
     tree_scale: float
-    terms: Mapping[str, Terms]
+    terms: Mapping[str, Linear]
     groups: Mapping[str, Groups]
 
 
@@ -104,7 +104,7 @@ class _Gibbs:
         self.sizes = {name: np.bincount(groups.codes) for name, groups in problem.groups.items()}
         self.kinds = {name: np.unique(n, return_inverse=True, return_counts=True) for name, n in self.sizes.items()}
         self.effects = {name: np.zeros(len(sizes)) for name, sizes in self.sizes.items()}
-        self.scales = {name: part.median for name, part in {**problem.terms, **problem.groups}.items()}
+        self.scales = {name: terms.median for name, terms in problem.terms.items()}
 
     def sweep(self) -> chain.Batch:
         self._draw_labels()

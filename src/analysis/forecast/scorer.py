@@ -2,26 +2,24 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import special
 
 from analysis.cache import code_fingerprint
-from analysis.data import cohorts, schema
+from analysis.data import cohorts
 from analysis.data.schema import PHASES
 from analysis.data.visibility import known, without_own_phase
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment, seed_for
 from analysis.features.keyed import quantile_levels
-from analysis.forecast.literature import literature_rates
+from analysis.forecast.rates import N_DRAWS, Rate, modelled_rate, plain_rate, stretched
 from analysis.models.backtests import USES, fit_forecaster
 from analysis.models.durations import Durations, fit_durations
-from analysis.models.forecaster import Forecaster, around
+from analysis.models.forecaster import Forecaster
 from analysis.models.lessons import UNKNOWN_AGE
 from analysis.models.paper import PaperForecaster, fit_paper
 from analysis.models.survivors import one_sided
@@ -29,27 +27,12 @@ from analysis.models.survivors import one_sided
 type Method = Literal["phasebook", "paper"]
 
 PLAIN, LITERATURE = "plain rate", "literature"
-N_DRAWS = 1000
-LITERATURE_WEIGHT = 4.0  # the literature's rate counts as this many decided projects in a plain rate
-LITERATURE_ALONE = 20.0  # and as this many alone: its draws then span the published studies, and their areas
 MIN_SUCCESSES = 30  # fewer do not show how long a phase takes
 GIVEN_A_DECISION = "the phase being decided"
 OWN_PIPELINE = (
     "If this table is your own pipeline, pass it as `--assets`, with a table that keeps its failures as `--data`."
 )
 _BLOCK = 4096  # rows scored at a time, which bounds the memory
-
-
-@dataclass(frozen=True)
-class Rate:
-    """One chance for a whole phase: its `draws`, `[N_DRAWS]`, and the `n` decided projects behind it."""
-
-    draws: NDArray
-    n: int
-
-    @property
-    def mean(self) -> float:
-        return float(self.draws.mean())
 
 
 class Scorer:
@@ -112,10 +95,10 @@ class Scorer:
         for asked, block in _blocks(rows, phase):
             part = rows.iloc[block].reset_index(drop=True)
             if model := self._model_of(asked):
-                draws[:, block] = _stretched(model.draws(part, asked))
+                draws[:, block] = stretched(model.draws(part, asked))
             elif self.bases[asked] == "paper":
                 part = without_own_phase(part, self.table.columns, True).assign(phase=asked)
-                draws[:, block] = _stretched(self._paper.draws(self._paper.inputs(part, asked), asked))
+                draws[:, block] = stretched(self._paper.draws(self._paper.inputs(part, asked), asked))
             else:
                 draws[:, block] = self.base_rate(asked).draws[:, None]
         return draws
@@ -144,18 +127,17 @@ class Scorer:
     def base_rate(self, phase: str) -> Rate:
         """The chance of a project that is running in `phase`, and of which nothing else is known."""
         if phase not in self._base_rates:
-            model = self._model_of(phase)
-            self._base_rates[phase] = (
-                _rate(model, phase, model.base_rates.running(phase), model.base_rates.n[phase])
-                if model
-                else self._plain_rate(phase)
-            )
+            if model := self._model_of(phase):
+                rate = modelled_rate(model, phase, model.base_rates.running(phase), model.base_rates.n[phase])
+            else:
+                rate = plain_rate(self.table, phase, self.bases[phase] == PLAIN, self.experiment.settings.seed)
+            self._base_rates[phase] = rate
         return self._base_rates[phase]
 
     def entering_rate(self, phase: str) -> Rate | None:
         """The chance of a project that enters `phase`. None unless the table's dates show it."""
         if (model := self._model_of(phase)) and self.is_timed(phase) and self._counts_undecided(phase):
-            return _rate(model, phase, model.base_rates.entering(phase), len(self.table.decided(phase)))
+            return modelled_rate(model, phase, model.base_rates.entering(phase), len(self.table.decided(phase)))
         return None
 
     def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -188,7 +170,8 @@ class Scorer:
         return model
 
     def _counts_undecided(self, phase: str) -> bool:
-        return (model := self._model_of(phase)) is not None and phase in model.durations
+        """A table that lists no on-going project has left them out, so its dates cannot correct for them."""
+        return (model := self._model_of(phase)) is not None and phase in model.durations and len(model.now.rows) > 0
 
     def _note(self, phase: str) -> str | None:
         if phase in self._one_sided:
@@ -203,15 +186,6 @@ class Scorer:
         }
         return None if self.is_ranked(phase) else reasons[self.bases[phase]].format(phase)
 
-    def _plain_rate(self, phase: str) -> Rate:
-        alone = self.bases[phase] == LITERATURE
-        passed = schema.outcomes(self.table.decided(phase))[: 0 if alone else None]
-        prior = literature_rates(self.table.source.phase3_ends_at).loc[phase, "mean"]
-        weight = LITERATURE_ALONE if alone else LITERATURE_WEIGHT
-        levels = quantile_levels(pd.Series([phase]), N_DRAWS, seed_for(self.experiment.settings.seed, "plain rate"))
-        shape = passed.sum() + weight * prior, (1 - passed).sum() + weight * (1 - prior)
-        return Rate(special.betaincinv(*shape, levels[:, 0].astype(float)), len(passed))
-
     def _set_years(self, phase: str) -> float:
         years = self.experiment.settings.stage_years
         return years[phase] + (phase == "III" and self.table.source.phase3_ends_at == "approval") * years["review"]
@@ -221,14 +195,6 @@ def _durations(experiment: Experiment) -> dict[str, Durations]:
     table = known(experiment.table)
     curves = fit_durations(table)
     return {phase: curves[phase] for phase in curves if cohorts.spells(table, phase)["passed"].sum() >= MIN_SUCCESSES}
-
-
-def _rate(model: Forecaster, phase: str, mean: float | NDArray, n: int) -> Rate:
-    return Rate(_stretched(around(np.atleast_1d(mean), model.shared_deviations[phase][:, None]))[:, 0], n)
-
-
-def _stretched(draws: NDArray) -> NDArray:
-    return draws[np.arange(N_DRAWS) * len(draws) // N_DRAWS]
 
 
 def _blocks(rows: pd.DataFrame, phase: str | None) -> Iterator[tuple[str, NDArray]]:

@@ -39,8 +39,8 @@ class BaseRates:
 
     def running(self, phase: str, active: NDArray | bool = True) -> NDArray:
         """The rate of the projects that are in `phase`."""
-        rates = [self._rates.get((phase, kind), self._rates.get((phase, not kind))) for kind in (True, False)]
-        return np.where(active, *rates)
+        kinds = [kind for kind in (True, False) if (phase, kind) in self._rates]  # one may have to stand for both
+        return np.where(active, self._rates[phase, kinds[0]], self._rates[phase, kinds[-1]])
 
     def entering(self, phase: str) -> float:
         """The rate of the projects that will enter it. Without dates, the running ones have to stand for them."""

@@ -14,7 +14,7 @@ from analysis.experiment import seed_for
 from analysis.features.cohort_design import TRIAL_RUNNING, is_active
 from analysis.models.lessons import TINY, ages_of
 from analysis.models.paper import PaperForecaster
-from analysis.models.pooled import FULL, Effort
+from analysis.models.pooled import FULL, Chains
 from analysis.models.training import Training
 from analysis.models.weights import BASE, MODEL, PAPER, RANKER, Weights, blend
 
@@ -34,13 +34,13 @@ class Forecaster:
         shared_deviations: For each phase, draws of what moves the scores of all its projects together.
     """
 
-    def __init__(self, training: Training, paper: PaperForecaster, effort: Effort) -> None:
+    def __init__(self, training: Training, paper: PaperForecaster, chains: Chains) -> None:
         self.now, self.phases, self.base_rates = training.now, training.phases, training.base_rates
         self.durations, self.seed, self.paper = training.durations, training.seed, paper
-        self.model, self.ranker = training.fit(effort)
+        self.model, self.ranker = training.fit(chains)
         self.weights = dict.fromkeys(PHASES, Weights())
         self.held_out: pd.DataFrame | None = None
-        self.shared_deviations = {phase: self._shared(phase) for phase in self.phases if effort == FULL}
+        self.shared_deviations = {phase: self._shared(phase) for phase in self.phases if chains == FULL}
         self._shifts: dict[tuple[str, str], list[float]] = {}
         inputs = self._with_activity(self.model.inputs(self.now.rows, self.now.context), self.now.rows)
         self.ongoing = pd.concat(self._level(inputs[self.now.rows["phase"] == phase], phase) for phase in self.phases)

@@ -15,11 +15,11 @@ from analysis.data.visibility import known
 from analysis.experiment import Experiment, seed_for
 from analysis.features.design import Design, varying_columns
 from analysis.features.missing import NeighbourImputer
-from analysis.models.pooled import Effort
+from analysis.models.pooled import Chains
 
 type Engine = Literal["numba", "pymc"]
 
-EFFORT = Effort(8, 150, 125, 2)
+CHAINS = Chains(8, 150, 125, 2)
 N_AVERAGED = 100  # draws of the trees that make a ranking
 
 
@@ -32,7 +32,7 @@ class PaperForecaster:
         ongoing: The mean `chance` and the `ranking` of the table's own on-going rows.
     """
 
-    def __init__(self, table: ProjectTable, effort: Effort, engine: Engine, seed: int) -> None:
+    def __init__(self, table: ProjectTable, chains: Chains, engine: Engine, seed: int) -> None:
         self.phases = tuple(phase for phase in PHASES if not too_few(table.decided(phase)))
         self._models: dict[str, _PhaseModel] = {}
         self.ongoing = pd.DataFrame(np.nan, table.ongoing().index, ["chance", "ranking"])
@@ -42,7 +42,7 @@ class PaperForecaster:
         decided, ongoing = table.rows[schema.is_decided(table.rows)], table.ongoing()
         features, donors = self.design.cross_transform(decided), self.design.transform(ongoing)
         for phase in self.phases:
-            bart = BartClassifier(engine=engine, random_state=seed_for(seed, "paper", phase), **effort._asdict())
+            bart = BartClassifier(engine=engine, random_state=seed_for(seed, "paper", phase), **chains._asdict())
             rows = decided[decided["phase"] == phase]
             own = donors[ongoing["phase"] == phase]
             self._models[phase] = _PhaseModel(features.loc[rows.index], rows, own, bart)
@@ -69,7 +69,7 @@ def fit_paper(experiment: Experiment) -> PaperForecaster:
 
 
 def _fit_paper(experiment: Experiment) -> PaperForecaster:
-    return PaperForecaster(known(experiment.table), EFFORT, experiment.settings.bart_engine, experiment.settings.seed)
+    return PaperForecaster(known(experiment.table), CHAINS, experiment.settings.bart_engine, experiment.settings.seed)
 
 
 class _PhaseModel:

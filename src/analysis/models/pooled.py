@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from analysis.bart import mixed
-from analysis.bart.mixed import Groups, Problem, Terms
+from analysis.bart.mixed import Groups, Linear, Problem
 from analysis.bart.schedule import Schedule
 from analysis.data import cohorts
 from analysis.data.schema import PHASES
@@ -36,7 +36,7 @@ TIME_EFFECT = f"{YEARS_IN_PHASE}:effect"
 N_AVERAGED = 25  # draws of each chain's trees that make the mean
 
 
-class Effort(NamedTuple):
+class Chains(NamedTuple):
     """How long the sampler runs."""
 
     n_chains: int
@@ -45,7 +45,7 @@ class Effort(NamedTuple):
     thin: int
 
 
-FULL, QUICK = Effort(4, 100, 125, 2), Effort(2, 50, 50, 2)  # for a forecast with intervals, and for a mean alone
+FULL, QUICK = Chains(4, 100, 125, 2), Chains(2, 50, 50, 2)  # for a forecast with intervals, and for a mean alone
 
 
 class PooledModel:
@@ -57,16 +57,16 @@ class PooledModel:
         design: ForecastDesign,
         now: Cohort,
         durations: Mapping[str, Durations],
-        effort: Effort,
+        chains: Chains,
         seed: int,
     ) -> None:
         self.design, self.day, self.durations, self.seed = design, now.day, durations, seed
-        self.n_draws = effort.n_chains * effort.n_draws
+        self.n_draws = chains.n_chains * chains.n_draws
         lasting = lessons.span_time
         lessons = lessons.where(_once(lessons, seed))
         rows, context = lessons.rows, lessons.context
         features = design.features(rows, context)
-        self.stand_ins = StandIns(features, rows["phase"], effort.n_chains)
+        self.stand_ins = StandIns(features, rows["phase"], chains.n_chains)
         names = [name for name in GROUP_SCALES if name in rows and name in now.rows and name not in now.table.withheld]
         coded = {name: pd.factorize(_keys(rows, name), sort=True) for name in names}
         # Otherwise today's groups count as new: their projects fare alike, but no better or worse than others.
@@ -79,14 +79,14 @@ class PooledModel:
             np.column_stack([phase, values]),
             TREE_SCALE,
             _time_terms(phase, self._began(context) - waited)
-            | {"slopes": Terms(self.design.standardised(values, phase), SLOPE_SCALE)},
+            | {"slopes": Linear(self.design.standardised(values, phase), SLOPE_SCALE)},
             {name: Groups(codes, GROUP_SCALES[name]) for name, (codes, _) in coded.items()},
         )
-        chains = mixed.sample(problem, Schedule(np.random.SeedSequence(seed).spawn(effort.n_chains), *effort[1:]))
-        self.trees = [chain.trees for chain in chains]
+        drawn = mixed.sample(problem, Schedule(np.random.SeedSequence(seed).spawn(chains.n_chains), *chains[1:]))
+        self.trees = [chain.trees for chain in drawn]
         self.mean_trees = [trees.averaged(N_AVERAGED) for trees in self.trees]
-        self.effects = {name: np.concatenate([c.effects[name] for c in chains]) for name in chains[0].effects}
-        self.scales = {name: np.stack([c.scales[name] for c in chains]) for name in chains[0].scales}
+        self.effects = {name: np.concatenate([c.effects[name] for c in drawn]) for name in drawn[0].effects}
+        self.scales = {name: np.stack([c.scales[name] for c in drawn]) for name in drawn[0].scales}
         self.means = {name: draws.mean(axis=0, dtype=float) for name, draws in self.effects.items()}
         some = slice(None, None, -(-len(now.rows) // 500) or 1)
         typical = (now.rows[some], now.context[some]) if len(now.rows) else (rows[:500], context[:500])
@@ -150,12 +150,12 @@ class PooledModel:
         return offset
 
 
-def _time_terms(phase: NDArray, began: NDArray) -> dict[str, Terms]:
+def _time_terms(phase: NDArray, began: NDArray) -> dict[str, Linear]:
     """Each phase's level, and random walks over the time at which a phase began: one for all, and one for each."""
     own, step = np.eye(len(PHASES))[phase], KNOTS[1] - KNOTS[0]
     walk = (((began[:, None] - KNOTS) / step).clip(0, 1) - (KNOTS < 0)) * np.sqrt(step)
     walks = np.hstack([walk, *(walk * column[:, None] for column in own.T)])
-    return {"phase": Terms(own, 1.0, learned=False), "drift": Terms(walks, DRIFT_SCALE)}
+    return {"phase": Linear(own, 1.0, learned=False), "drift": Linear(walks, DRIFT_SCALE)}
 
 
 def _once(lessons: Lessons, seed: int) -> pd.Series:

@@ -18,7 +18,7 @@ from analysis.features.landscape import OF_RUNNING
 from analysis.models.base_rates import BaseRates
 from analysis.models.durations import fit_durations
 from analysis.models.lessons import Lessons
-from analysis.models.pooled import QUICK, Effort, PooledModel
+from analysis.models.pooled import QUICK, Chains, PooledModel
 from analysis.models.ranker import Ranker
 from analysis.models.survivors import one_sided
 from analysis.models.weights import MODEL, RANKER, Weights
@@ -49,7 +49,8 @@ class Training:
 
     def __init__(self, days: Sequence[Cohort], settings: Settings, whole: ProjectTable | None = None) -> None:
         *past, self.now = days
-        self.seed, self.durations, self.phases = settings.seed, fit_durations(self.now.table), ()
+        self.seed, self.durations = settings.seed, fit_durations(self.now.table)
+        self.phases: tuple[str, ...] = ()
         if past:
             self._adopt(
                 Lessons.of_cohorts(past, self.now, self.durations, settings.unphased_stops, self.now.tells_failures)
@@ -60,15 +61,15 @@ class Training:
             self._adopt(Lessons.of_decided(whole or self.now.table, seed_for(self.seed, "hot deck")))
         # Where an export cannot tell a failure, "running" means something else in it than in the others.
         alike = all(day.table.source.tells_failures for day in days)
-        self._unsound = [name for name in self.lessons.context if name.endswith(OF_RUNNING) and not alike]
+        self._context = [name for name in self.now.context if alike or not name.endswith(OF_RUNNING)]
         self.base_rates = BaseRates(self.lessons, self.now, self.durations)
 
-    def fit(self, effort: Effort, lessons: Lessons | None = None) -> tuple[PooledModel, Ranker]:
+    def fit(self, chains: Chains, lessons: Lessons | None = None) -> tuple[PooledModel, Ranker]:
         """The two models that learn from the lessons, or from some of them."""
         lessons, seed = lessons or self.lessons, seed_for(self.seed, "pooled")
         usable = self.now.rows.columns.difference(list(self.now.table.withheld))
-        design = ForecastDesign(lessons.rows.filter(usable), lessons.context.drop(columns=self._unsound))
-        return PooledModel(lessons, design, self.now, self.durations, effort, seed), Ranker(lessons, design, seed)
+        design = ForecastDesign(lessons.rows.filter(usable), lessons.context.filter(self._context))
+        return PooledModel(lessons, design, self.now, self.durations, chains, seed), Ranker(lessons, design, seed)
 
     def held_out(self) -> pd.DataFrame:
         """Grouped validation: what is `seen` of each lesson, with the chances from models that saw none of its group.
@@ -93,7 +94,8 @@ class Training:
         counts = lessons.outcomes().groupby("phase")["passed"].agg(["size", "sum"])
         counts = counts.drop(list(one_sided(self.now.table)), errors="ignore")
         counts = counts[_suffice(counts["size"], counts["sum"], MIN_IN_PHASE, MIN_OF_EACH_IN_PHASE)]
-        self.phases = tuple(counts.index) if _suffice(*counts.sum(), MIN_DECIDED, MIN_OF_EACH) else ()
+        enough = _suffice(counts["size"].sum(), counts["sum"].sum(), MIN_DECIDED, MIN_OF_EACH)
+        self.phases = tuple(counts.index) if enough else ()
         self.lessons = lessons.of_phases(self.phases)
 
 

@@ -32,7 +32,8 @@ NAME = "ClinicalTrials.gov"
 SNAPSHOT_GAP = pd.Timedelta(days=330)
 HINDSIGHT = (
     "Earlier dates are rebuilt from today's records. Sponsors may since have edited a trial's title, design, "
-    "conditions and their own name, ends count from the day they happened, and approval dates are estimates."
+    "conditions and their own name, ends count from the day they happened, and approval dates are estimates. "
+    "The forecaster was developed on the cancer slice as known in 2016, so only later cut-offs test it afresh."
 )
 
 
