@@ -1,5 +1,6 @@
 """The `phasebook` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -43,6 +44,7 @@ Notebook = Annotated[str, typer.Argument(metavar="CHAPTER|PATH", help="A chapter
 
 def main() -> None:
     """Run the command line. A fault in the input or in a notebook is one message, not a traceback."""
+    gc.set_threshold(50_000)  # at its default, the collector takes a third of the time that imports need
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # like Ctrl-C, so that the workers are stopped too
     # A pipe on Windows has a code page of 256 characters, and a user's headers may hold others.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

@@ -31,7 +31,8 @@ def _run_chapters(names: list[str], settings: Settings, out: Path) -> None:
     terminal = Terminal()
     settings = _with_the_books_data(settings, out, terminal)
     with Processes() as processes:
-        processes.start()  # their imports pass while ours do
+        if not _may_be_unchanged(names, settings, out):
+            processes.start()  # their imports pass while ours do
         from analysis.data.sources import load_table
         from analysis.publish.build import Book
 
@@ -52,6 +53,13 @@ def _run_fork(source: Path, file: Path | None, pairs: list[tuple[str, str]], out
     settings = _with_the_books_data(arguments.read_settings(file, pairs, **flags), out, terminal, remembered)
     arguments.require_files(settings)
     return Book(out, terminal).run_fork(source, settings, own)
+
+
+def _may_be_unchanged(names: list[str], settings: Settings, out: Path) -> bool:
+    """Whether the book has these pages for these settings already, so that it may need no kernel at all."""
+    latest = OutputFolder(out, print).latest_run()
+    same = latest and latest["settings"].items() <= settings.model_dump(mode="json").items()
+    return bool(same) and all((out / "notebooks" / f"{name}.ipynb").exists() for name in names)
 
 
 def _with_the_books_data(settings: Settings, out: Path, terminal: Terminal, own: Collection[str] = ()) -> Settings:

@@ -10,7 +10,8 @@ from analysis.publish import BuildError
 
 # It imports first and then waits for a folder, so that it can start while the chapters still run.
 _SCRIPT = """
-import importlib, os, sys
+import gc, importlib, os, sys
+gc.set_threshold(100_000)
 from sphinx.application import builtin_extensions
 for name in (*builtin_extensions, "jupyter_book.sphinx", "myst_nb.sphinx_ext", "sphinx_book_theme", "sphinx_design"):
     importlib.import_module(name)

@@ -12,6 +12,9 @@ from jupyter_client.kernelspec import KernelSpecManager
 
 from analysis.publish import BuildError
 
+# The garbage collector would take a third of their time, and find nothing.
+_IMPORTS = "import gc; gc.disable(); import analysis.study, analysis.exhibits.page; gc.freeze(); gc.enable()"
+
 
 class Kernel:
     """Starts on first use. Notebooks share its imports and worker processes, but no variables."""
@@ -37,7 +40,7 @@ class Kernel:
                     env=_environment(),
                     extra_arguments=[
                         "--HistoryManager.enabled=False",  # or IPython would keep each run's parameters
-                        "--IPKernelApp.exec_lines=import analysis.study, analysis.exhibits.page",
+                        f"--IPKernelApp.exec_lines={_IMPORTS}",
                     ],
                     # What a notebook prints reaches its outputs; these streams only repeat it.
                     stdout=subprocess.DEVNULL,

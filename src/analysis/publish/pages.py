@@ -47,6 +47,12 @@ class Executed:
         return self.record is None or self.record["settings"]["show_projects"]
 
     @property
+    def pictures(self) -> list[str]:
+        """Plots that were shown without `Page`. Sphinx makes a file of each."""
+        bundles = (output.get("data", {}) for output in _outputs(self.notebook))
+        return [content for bundle in bundles for kind, content in bundle.items() if kind.startswith("image/")]
+
+    @property
     def warnings(self) -> str:
         return "".join(output.text for output in _outputs(self.notebook) if _is_stderr(output)).strip()
 

@@ -54,8 +54,8 @@ def write(
     }
     frame = _frame(sources, forks)
     staged |= frame | {name: pages.labelled(text, latest).encode() for name, text in (_prose(sources) | absent).items()}
-    # Sphinx's own files keep what a page held, which must not outlive a switch to `show_projects false`.
-    outline = frame, titles, [page.may_show_projects for _, page in sorted(executed.items())]
+    # Sphinx's own files keep what a page held, which must not outlive a redrawn plot or `show_projects false`.
+    outline = frame, titles, [(page.may_show_projects, page.pictures) for _, page in sorted(executed.items())]
     html, warnings = stage.compiled(out.stage, staged, (outline, list(map(version, _COMPILING_LIBRARIES))), compiler)
 
     shutil.copytree(html, out.draft / "html", copy_function=shutil.copyfile)
