@@ -52,15 +52,6 @@ $(UV):
 	$(INSTALL) ".[dev,cluster]"
 	touch $@
 
-.venv/installed-# In an environment of its own, with what reaches each library: the commands, the readers, both BARTs and a whole book.
-SMOKE := tests/cli tests/data/reading tests/data/ctgov tests/data/test_export.py tests/bart/test_pymc_engine.py \
-	tests/test_workers.py tests/publish/test_install.py
-lowest: | $(UV) ## Smoke-test the oldest libraries that pyproject.toml allows.
-	$(UV) venv --quiet --clear .venv-lowest
-	$(UV) pip install --quiet --compile-bytecode --python .venv-lowest --resolution lowest-direct --editable ".[cluster]"
-	$(UV) pip install --quiet --python .venv-lowest hypothesis psutil pytest pytest-xdist uv
-	.venv-lowest/$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile $(SMOKE)
-
-lab: .venv/installed
+.venv/installed-lab: .venv/installed
 	$(INSTALL) ".[lab]"
 	touch $@

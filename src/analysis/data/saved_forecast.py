@@ -17,9 +17,9 @@ from analysis.settings.amounts import Unit
 
 REQUIRED = ("project_id", "phase", "p_success", "p_approval")
 _STAGES = ("phase1", "phase2", "phase3", "review")
-_CHANCES = ("p_success", "p_approval", "p_base", "p_benchmark")
+_CHANCES: tuple[str, ...] = ("p_success", "p_approval", "p_base", "p_benchmark")
 _CHANCES += tuple(f"{kind}_{stage}" for kind in ("p", "override") for stage in _STAGES)
-_TEXTS = ("project_id", "phase", "molecule", "indication", "trained_on")
+_TEXTS: tuple[str, ...] = ("project_id", "phase", "molecule", "indication", "trained_on")
 _TEXTS += ("money_unit", "model_id", "inputs_id", "terms_id")
 _TYPES = dict.fromkeys(_TEXTS, "str") | dict.fromkeys((*_CHANCES, "rnpv"), "float64") | {"as_of": "datetime64[us]"}
 
