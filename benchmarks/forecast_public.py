@@ -31,4 +31,4 @@ def tables():
 if __name__ == "__main__":
     for title, table in tables():
         print(f"\n{title}\n")
-        show(table.round(3))
+        show(table.round(dict.fromkeys(COLUMNS[3:], 3)))
