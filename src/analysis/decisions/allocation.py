@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.decisions.knapsack import Selection, select
+from analysis.decisions.knapsack import Packing, select
 
 _SLACK = 1 + 1e-9  # a limit that was worked out from the spending may differ from it in the last digits
 
@@ -27,11 +27,11 @@ class Allocation:
     limits: NDArray
     forced: NDArray
 
-    def solve(self, tolerance: float = 0.0) -> Selection:
+    def solve(self, tolerance: float = 0.0) -> Packing:
         """The best projects to fund, or some that miss the best total by at most the share `tolerance`."""
         valued = self._add(self.gains, self.forced, tolerance)
         rest = self._add(np.where(np.isnan(self.gains), self.approvals, 0), valued.funded, tolerance)
-        return Selection(rest.funded, valued.shortfall)
+        return Packing(rest.funded, valued.shortfall)
 
     def gain(self, funded: NDArray) -> float:
         """What these projects bring together."""
@@ -46,7 +46,7 @@ class Allocation:
         some = self.limits > 0
         return float((self.spending[funded].sum(axis=0)[some] / self.limits[some]).max(initial=0))
 
-    def _add(self, gains: NDArray, funded: NDArray, tolerance: float) -> Selection:
+    def _add(self, gains: NDArray, funded: NDArray, tolerance: float) -> Packing:
         left = (self.limits * _SLACK - self.spending[funded].sum(axis=0)).clip(min=0)
         added = select(np.where(funded, 0, np.nan_to_num(gains)), self.spending, left, tolerance)
-        return Selection(funded | added.funded, added.shortfall)
+        return Packing(funded | added.funded, added.shortfall)

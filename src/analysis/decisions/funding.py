@@ -165,6 +165,7 @@ class Funding(Contents):
         problem = self.allocation
         reasons = {
             "must fund": problem.forced,
+            "no value, but it fits what is left": funded & np.isnan(problem.gains),
             "": funded,
             "loses money" if self.by_value else "cannot launch": problem.gains <= 0,
             "no sales or value given": np.isnan(problem.gains),

@@ -21,14 +21,14 @@ _SECONDS = 20.0
 
 
 @dataclass(frozen=True)
-class Selection:
+class Packing:
     """Which projects are `funded`, and the most by which others could gain more: 0 once this is proved best."""
 
     funded: NDArray
     shortfall: float = 0.0
 
 
-def select(gains: NDArray, costs: NDArray, budgets: ArrayLike, tolerance: float = 0.0) -> Selection:
+def select(gains: NDArray, costs: NDArray, budgets: ArrayLike, tolerance: float = 0.0) -> Packing:
     """The best projects within the budgets. Of two that are alike, the earlier is funded first.
 
     Args:
@@ -36,7 +36,7 @@ def select(gains: NDArray, costs: NDArray, budgets: ArrayLike, tolerance: float 
         tolerance: The share of the best total that may be missed, for speed.
 
     >>> select(np.array([7.0, 5.0, 5.0]), np.array([6.0, 5.0, 5.0]), budgets=10)
-    Selection(funded=array([False,  True,  True]), shortfall=0.0)
+    Packing(funded=array([False,  True,  True]), shortfall=0.0)
     """
     budgets = np.atleast_1d(budgets) * (1 + ROUNDING)
     costs = costs.reshape(len(gains), len(budgets))
@@ -44,10 +44,10 @@ def select(gains: NDArray, costs: NDArray, budgets: ArrayLike, tolerance: float 
     tight = costs[funded].sum(axis=0) > budgets
     rivals = funded & costs[:, tight].any(axis=1)
     if not rivals.any():
-        return Selection(funded)
+        return Packing(funded)
     best = _among_rivals(gains[rivals], costs[rivals][:, tight] / budgets[tight], tolerance)
     funded[rivals] = best.funded
-    return Selection(funded, best.shortfall)
+    return Packing(funded, best.shortfall)
 
 
 def alike(*columns: NDArray) -> NDArray:
@@ -55,7 +55,7 @@ def alike(*columns: NDArray) -> NDArray:
     return np.unique(np.column_stack(columns), axis=0, return_inverse=True)[1]
 
 
-def _among_rivals(gains: NDArray, shares: NDArray, tolerance: float) -> Selection:
+def _among_rivals(gains: NDArray, shares: NDArray, tolerance: float) -> Packing:
     """The same for costs as shares of their budgets. Few of the projects need go to the solver.
 
     Funding fractions of projects bounds the total from above, and puts a price on each budget. Funding greedily at
@@ -70,7 +70,7 @@ def _among_rivals(gains: NDArray, shares: NDArray, tolerance: float) -> Selectio
     greedy = _greedy(shares, np.argsort(shares @ prices / gains, kind="stable"))
     gap = upper - gains[greedy].sum()
     if gap < tolerance * upper:
-        return Selection(greedy, max(float(gap), 0.0))
+        return Packing(greedy, max(float(gap), 0.0))
     calls = pd.Series(np.abs(margins)).sort_values(kind="stable")
     penalty = calls.groupby(alike(shares, margins > 0)[calls.index]).cumsum().sort_index().to_numpy()
     doubtful = penalty <= gap + upper * 1e-9
@@ -79,9 +79,9 @@ def _among_rivals(gains: NDArray, shares: NDArray, tolerance: float) -> Selectio
         funded[doubtful], proved = _solve(gains[doubtful], shares[doubtful], 1 - shares[funded].sum(axis=0), tolerance)
     fits = (shares[funded].sum(axis=0) <= 1).all()
     if proved and fits and not tolerance:
-        return Selection(funded)
+        return Packing(funded)
     best = funded if fits and gains[funded].sum() > gains[greedy].sum() else greedy
-    return Selection(best, max(float(upper - gains[best].sum()), 0.0))
+    return Packing(best, max(float(upper - gains[best].sum()), 0.0))
 
 
 def _greedy(shares: NDArray, order: NDArray) -> NDArray:

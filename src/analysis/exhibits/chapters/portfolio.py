@@ -171,6 +171,9 @@ class PortfolioPage(MoneyPage):
 
     def show_what_if(self, options: pd.DataFrame, asset: pd.Series | None = None) -> None:
         """The chance of passing under each change, for the portfolio or for the `asset` with this forecast."""
+        if asset is None and self.withheld(options["n"].iloc[0]):
+            return
+        judged = options.dropna(subset="points")
         shown = options.groupby(options["points"].isna()).head(_MOST_CHANGES)
         points = layouts.interval(shown, "points", "+.1f").where(shown["points"].notna(), "cannot be judged")
         headers = {"change": "Change", "p_success": "Chance of passing", "points": "Points"}
@@ -181,7 +184,9 @@ class PortfolioPage(MoneyPage):
             data=options,
             formats=".0%",
             caption="The model's chance of passing the current phase for {what}, best first, with 95% intervals. As "
-            "things are, it is {now:.0%}. Overrides play no part here.",
+            "things are, it is {now:.0%}. Overrides play no part here."
+            + " **No change is clear of zero.**"
+            * bool(len(judged) and (judged["low"] * judged["high"] <= 0).all()),
             what=f"{n:,} projects of the portfolio, on average" if names is None else names.iloc[0],
             now=options["p_now"].iloc[0],
         )
