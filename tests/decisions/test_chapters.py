@@ -30,7 +30,7 @@ def run(monkeypatch, tmp_path):
 
     def chapter(name, assets, **settings):
         shown, shell, made = [], InteractiveShell(), study(assets, tmp_path, **settings)
-        monkeypatch.setattr(cells, "running", lambda: cells.Cells(shell))
+        monkeypatch.setattr(cells, "running", lambda: cells.RunningCells(shell))
         monkeypatch.setattr(page, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
         monkeypatch.setattr(Study, "from_parameters", lambda _: made)
         for cell in jupytext.read(NOTEBOOKS / f"{name}.py").cells:
