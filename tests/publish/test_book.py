@@ -120,8 +120,12 @@ def test_the_asset_table_searches_and_sorts_and_names_stay_text(visit, folder):
     table.get_by_role("button", name="Passes").click()
     expect(first_row).to_contain_text(forecasts.loc[forecasts["p_success"].idxmax(), "molecule"])
     table.get_by_role("searchbox").fill("alert(1)")
+    at_company, in_area = (
+        forecasts[name].str.contains(AWKWARD, regex=False) for name in ("company", "therapeutic_area")
+    )
+    expect(table).to_contain_text(f"of {(at_company | in_area).sum()}")
+    table.get_by_role("searchbox").fill(forecasts.loc[at_company, "project_id"].max())
     expect(first_row).to_contain_text(AWKWARD)
-    expect(table).to_contain_text(f"of {(forecasts['company'] == chr(39) + AWKWARD).sum()}")
     first_row.click()
     page.reload()
     expect(table.locator(".cards-facts")).to_contain_text(AWKWARD)
