@@ -14,6 +14,7 @@ from tests.data.registry.invented import derived, dictionaries, fates, trial
         ("oldplatine", [["oldplatin"]]),
         ("XY-101 (delticimab)", [["delticimab", "XY-101"]]),
         ("XY-101 + oldplatin/betanib", [["XY-101"], ["oldplatin"], ["betanib"]]),
+        ("[177Lu]Ludelta", [["[177Lu]Ludelta"]]),
         ("Placebo matching XY-101", []),
         ("Investigator's choice of chemotherapy", []),
         ("mFOLFOX6", []),

@@ -99,7 +99,7 @@ def _other(part: str) -> list[list[Name]]:
     own = re.sub(r"[(\[].*", "", part).strip() or part
     own = re.sub(r"(?i)\banti[- ]\S+", "", own)  # a target, which many drugs share
     kept = [token.strip("()[]:.,-\"'") for token in own.split() if not _is_ordinary(words(token))]
-    text = " ".join(kept)
+    text = re.sub(r"^(\w+)\]", r"[\1]", " ".join(kept))  # an isotope keeps both its brackets
     return [[Name(OTHER, drug_key(text), text)]] if 0 < len(kept) <= 3 and len(drug_key(text)) > 2 else []
 
 
