@@ -1,5 +1,6 @@
 import ast
 import re
+from collections import Counter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -73,3 +74,9 @@ def test_decisions_and_exhibits_fit_nothing(part):
 def test_exhibits_only_show_what_they_are_given():
     allowed = {"exhibits", "data", "settings", "errors", "cache"}
     assert {used for part, used in imports() if part == "exhibits"} <= allowed
+
+
+def test_no_two_classes_share_a_name():
+    sources = (path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"^(?:class|type) ([A-Z]\w+)", source, re.M))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -6,7 +6,7 @@ import pandas as pd
 
 from analysis.data.kinds import DATE, FLAG, IDENTIFIER, NUMBER
 from analysis.settings import Settings
-from analysis.settings.amounts import WHOLE_UNITS, Unit
+from analysis.settings.amounts import WHOLE_UNITS, Scale
 
 
 class Input(NamedTuple):
@@ -41,7 +41,7 @@ def inputs_under(settings: Settings) -> dict[str, Input]:
 
 
 def in_millions(
-    numbers: dict[str, tuple[pd.Series, Unit]], inputs: dict[str, Input]
+    numbers: dict[str, tuple[pd.Series, Scale]], inputs: dict[str, Input]
 ) -> tuple[dict[str, pd.Series], dict[str, str], list[str]]:
     """These columns with their money in millions, its units such as `$M`, and a remark on any that is in doubt.
 

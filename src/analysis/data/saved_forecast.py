@@ -13,7 +13,7 @@ from analysis.data.reading.vocabulary import tidy
 from analysis.data.schema import FILED, PHASES
 from analysis.errors import InputError, naming, some
 from analysis.settings import Settings
-from analysis.settings.amounts import Unit
+from analysis.settings.amounts import Scale
 
 REQUIRED = ("project_id", "phase", "p_success", "p_approval")
 _STAGES = ("phase1", "phase2", "phase3", "review")
@@ -62,7 +62,7 @@ def _typed(name: str, cells: Cells, decimal: str | None, settings: Settings) -> 
             return read_dates(cells, settings.date_order)[0]
         except InputError:  # a spreadsheet rewrote it, and no figure depends on it
             return pd.Series(pd.NaT, cells.codes.index)
-    return read_numbers(cells, settings.decimal or decimal, Unit(), convert=False)[0]
+    return read_numbers(cells, settings.decimal or decimal, Scale(), convert=False)[0]
 
 
 def _check(saved: pd.DataFrame) -> None:

@@ -24,7 +24,7 @@ class Limits(NamedTuple):
     leaf_rows: int
 
 
-class Tree(NamedTuple):
+class BinnedTree(NamedTuple):
     """Each array is `[n_nodes]`. A node's right child follows its left one, and a leaf's `left` is 0."""
 
     left: NDArray
@@ -57,11 +57,11 @@ def binned(X: NDArray, edges: list[NDArray]) -> NDArray:
 @allocating
 def grow(
     bins: NDArray, passed: NDArray, weight: NDArray, impurity: NDArray, limits: Limits, rng: np.random.Generator
-) -> Tree:
+) -> BinnedTree:
     """A tree on the rows that have any weight."""
     rows, wins = np.flatnonzero(weight), weight * passed
     size = 2 * len(rows) // limits.leaf_rows + 1
-    tree = Tree(np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.uint64), np.zeros(size))
+    tree = BinnedTree(np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.uint64), np.zeros(size))
     features, tally, held = np.arange(len(bins)), np.zeros((BLANK + 1, 3)), np.empty(BLANK + 1, np.int64)
     waiting, n_nodes = [(0, 0, len(rows), 0)], 1
     while waiting:
@@ -87,7 +87,7 @@ def grow(
             waiting.append((n_nodes, start, middle, depth + 1))
             waiting.append((n_nodes + 1, middle, end, depth + 1))
             tree.left[node], n_nodes = n_nodes, n_nodes + 2
-    return Tree(
+    return BinnedTree(
         tree.left[:n_nodes].copy(),
         tree.feature[:n_nodes].copy(),
         tree.goes_right[:n_nodes].copy(),
@@ -96,7 +96,7 @@ def grow(
 
 
 @allocating
-def leaf_shares(tree: Tree, bins: NDArray) -> NDArray:
+def leaf_shares(tree: BinnedTree, bins: NDArray) -> NDArray:
     """The share that passed in each row's leaf."""
     shares = np.empty(bins.shape[1])
     for row in range(len(shares)):

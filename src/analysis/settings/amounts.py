@@ -25,7 +25,7 @@ _PLAIN = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0xFFE5: ord("¥"
 _MARKS = {"point": (".", ","), "comma": (",", ".")}  # the decimal mark, and the one between thousands
 
 
-class Unit(NamedTuple):
+class Scale(NamedTuple):
     """What stands beside a number. `power` is None where no magnitude is named."""
 
     currency: str = ""
@@ -37,14 +37,14 @@ class Written(NamedTuple):
     """A number's value under each decimal mark, `point` or `comma`, with which its digits make sense."""
 
     values: dict[str, Decimal]
-    unit: Unit = Unit()
+    unit: Scale = Scale()
 
 
 def take_apart(value: object) -> Written | None:
     """The parts of a number, or None if it is none.
 
     >>> take_apart("€1,2bn")
-    Written(values={'comma': Decimal('1.2')}, unit=Unit(currency='€', power=3, percent=False))
+    Written(values={'comma': Decimal('1.2')}, unit=Scale(currency='€', power=3, percent=False))
     """
     if isinstance(value, Real | Decimal):
         return Written(dict.fromkeys(_MARKS, Decimal(str(float(value))))) if math.isfinite(value) else None
@@ -59,11 +59,11 @@ def take_apart(value: object) -> Written | None:
     return Written(values, _unit(found)) if values else None
 
 
-def read_unit(text: str) -> Unit | None:
+def read_unit(text: str) -> Scale | None:
     """A unit on its own, as in a header. A currency without a magnitude means whole dollars or euros.
 
     >>> read_unit("(in USD millions)"), read_unit("€").power, read_unit("years")
-    (Unit(currency='$', power=0, percent=False), -6, None)
+    (Scale(currency='$', power=0, percent=False), -6, None)
     """
     found = _UNIT.fullmatch(re.sub(r"[\s_,'’()\[\]]", "", text.translate(_PLAIN)).casefold())
     if not found or not any(found.groups()):
@@ -72,6 +72,6 @@ def read_unit(text: str) -> Unit | None:
     return unit._replace(power=WHOLE_UNITS) if unit.currency and unit.power is None else unit
 
 
-def _unit(found: re.Match[str]) -> Unit:
+def _unit(found: re.Match[str]) -> Scale:
     currency = _CURRENCIES.get(found["before"] or found["after"], "")
-    return Unit(currency, _POWERS.get(found["suffix"]), found["suffix"] == "%")
+    return Scale(currency, _POWERS.get(found["suffix"]), found["suffix"] == "%")

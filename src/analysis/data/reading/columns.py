@@ -16,7 +16,7 @@ from analysis.data.reading.outcomes import CHOICES
 from analysis.data.reading.vocabulary import WORDS, column_name, stem_and_unit, tidy
 from analysis.errors import InputError
 from analysis.settings import Settings
-from analysis.settings.amounts import Unit, read_unit, take_apart
+from analysis.settings.amounts import Scale, read_unit, take_apart
 
 type Named = Mapping[str, Cells]
 
@@ -82,11 +82,13 @@ class Typed:
         cells = self._without(cells, [*map(dates.is_placeholder, cells.values)], "placeholder dates", False)
         return dates.read_dates(cells, self.settings.date_order)
 
-    def _numbers(self, name: str, cells: Cells, decimal: str | None) -> tuple[pd.Series, Unit]:
+    def _numbers(self, name: str, cells: Cells, decimal: str | None) -> tuple[pd.Series, Scale]:
         cells = self._without(cells, [*map(numbers.is_rough, cells.values)], "bounds or ranges", self.strict)
         rules = self.inputs.get(name)
         is_money = rules.doubtful if rules else any(n and n.unit.currency for n in map(take_apart, cells.values))
-        bare = stem_and_unit(cells.header)[1] or read_unit(self.settings.money_unit or "" if is_money else "") or Unit()
+        bare = (
+            stem_and_unit(cells.header)[1] or read_unit(self.settings.money_unit or "" if is_money else "") or Scale()
+        )
         column, unit = numbers.read_numbers(cells, decimal, bare, convert=rules is not None)
         if rules:
             odd = [*~column.dropna().groupby(cells.codes).first().between(rules.low, rules.high)]

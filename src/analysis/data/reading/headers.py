@@ -8,19 +8,19 @@ from analysis.data.reading.vocabulary import WORDS, column_name, squeezed, stem_
 from analysis.errors import InputError
 from analysis.settings import Settings, suggest
 
-type Known = Mapping[str, Sequence[str]]  # a column's name: its other headers, the likeliest first
+type Spellings = Mapping[str, Sequence[str]]  # a column's name: its other headers, the likeliest first
 
 _SIGNS = str.maketrans({"%": " pct ", "$": " usd ", "€": " eur ", "£": " gbp ", "¥": " jpy ", "#": " count "})
 
 
-def count_known(row: Sequence[object], known: Known, mapped: Mapping[str, str]) -> int:
+def count_known(row: Sequence[object], known: Spellings, mapped: Mapping[str, str]) -> int:
     """How many of Phasebook's columns this row would name if it were the header."""
     cells = {squeezed(cell[:100]) for cell in row if isinstance(cell, str)}
     wanted = {column: [column, *others] for column, others in known.items()} | {c: [h] for c, h in mapped.items()}
     return sum(not cells.isdisjoint(map(squeezed, headers)) for headers in wanted.values())
 
 
-def name_columns(columns: Sequence[Cells], known: Known, settings: Settings, strict: bool) -> dict[str, Cells]:
+def name_columns(columns: Sequence[Cells], known: Spellings, settings: Settings, strict: bool) -> dict[str, Cells]:
     """Each column that has a header, under Phasebook's name for it. If `strict`, all mapped headers must be there."""
     left: dict[str, Cells] = {}
     for cells in columns:

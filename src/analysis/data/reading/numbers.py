@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.data.reading.cells import Cells
 from analysis.errors import InputError
-from analysis.settings.amounts import Unit, Written, take_apart
+from analysis.settings.amounts import Scale, Written, take_apart
 
 _ROUGH = re.compile(r"(?:[<>~≈≤≥]=?|.*\d\D{0,3}(?:-|–|to))(.+)")
 
@@ -24,7 +24,7 @@ def decimal_shown(numbers: Iterable[Written | None]) -> str | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def read_numbers(cells: Cells, decimal: str | None, bare: Unit, convert: bool) -> tuple[pd.Series, Unit]:
+def read_numbers(cells: Cells, decimal: str | None, bare: Scale, convert: bool) -> tuple[pd.Series, Scale]:
     """The column as floats, and their unit. `decimal` settles values such as 1,234 where the column does not.
 
     `bare` is the unit of numbers that name none. A column of these alone stays as typed, unless it is to `convert`.
@@ -47,21 +47,21 @@ def read_numbers(cells: Cells, decimal: str | None, bare: Unit, convert: bool) -
 
 
 def _in_one_unit(
-    cells: Cells, values: list[Decimal], units: list[Unit], bare: Unit, convert: bool
-) -> tuple[list[Decimal], Unit]:
+    cells: Cells, values: list[Decimal], units: list[Scale], bare: Scale, convert: bool
+) -> tuple[list[Decimal], Scale]:
     pairs = list(zip(values, units, strict=True))
     if len(currencies := {unit.currency for unit in (*units, bare)} - {""}) > 1:
         raise InputError(f"{cells.header!r} mixes currencies: {' and '.join(sorted(currencies))}. Convert them to one.")
     if any(unit.percent for unit in units) or (bare.percent and convert):
         if any(large := [not unit.percent and abs(value) > 1 for value, unit in pairs]) and not bare.percent:
             raise InputError(f"{cells.header!r} mixes percentages with other numbers: {cells.cite(large)}.")
-        return [value / 100 if unit.percent or any(large) else value for value, unit in pairs], Unit(percent=True)
+        return [value / 100 if unit.percent or any(large) else value for value, unit in pairs], Scale(percent=True)
     if all(unit.power is None for unit in units) and (bare.power is None or not convert):
-        return values, Unit("".join(currencies))
+        return values, Scale("".join(currencies))
     if bare.power is None and any(unclear := [unit.power is None and value != 0 for value, unit in pairs]):
         raise InputError(
             f"{cells.header!r} gives some amounts a magnitude, such as M or bn, and not {cells.cite(unclear)}. Add it "
             "to these, or say what they are in: in the header, as in `Sales ($M)`, or with `-p money_unit '$M'`."
         )
     scaled = [value.scaleb((bare.power or 0) if unit.power is None else unit.power) for value, unit in pairs]
-    return scaled, Unit("".join(currencies), 0)
+    return scaled, Scale("".join(currencies), 0)

@@ -8,7 +8,7 @@ from importlib.resources import files
 import yaml
 
 from analysis.data import schema
-from analysis.settings.amounts import Unit, read_unit
+from analysis.settings.amounts import Scale, read_unit
 
 WORDS = yaml.safe_load(files(__package__).joinpath("vocabulary.yml").read_bytes())
 WITHDRAWN = "withdrawn"
@@ -47,7 +47,7 @@ def names_a_phase(header: object) -> bool:
 
 
 @lru_cache(4096)
-def stem_and_unit(header: str) -> tuple[str, Unit | None]:
+def stem_and_unit(header: str) -> tuple[str, Scale | None]:
     """A header without the unit at its end, as in `Cost ($M)` or `cost_usd_m`, and that unit."""
     for gap in re.finditer(r"[\s_,(\[\uff08]+", header[:100]):
         if unit := read_unit(header[gap.end() :]):

@@ -23,7 +23,7 @@ NO_PREVIOUS = "No earlier forecast is named. Save one with `phasebook forecast`,
 _SHOWN = ["project_id", *matching.NAMES]
 _FIGURES = ["phase", "p_success", "p_approval", "rnpv"]
 
-type Source = Path | pd.DataFrame
+type Given = Path | pd.DataFrame
 
 
 class Changes(Contents):
@@ -36,7 +36,7 @@ class Changes(Contents):
     """
 
     def __init__(
-        self, previous: Source, path: LaunchPath, forecast: pd.DataFrame, assets: Source | None, show_projects: bool
+        self, previous: Given, path: LaunchPath, forecast: pd.DataFrame, assets: Given | None, show_projects: bool
     ) -> None:
         self.path, self.show_projects, self._assets = path, show_projects, assets
         self.then, self.now = read_forecast(previous, path.settings), comparable(forecast)

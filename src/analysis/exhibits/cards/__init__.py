@@ -15,7 +15,7 @@ _DECIMALS = {"points": 2, "years": 2, "launch_time": 4}
 _USUAL_DECIMALS = 6
 
 
-class Cards(Protocol):
+class Deck(Protocol):
     """What a page needs of `analysis.forecast.cards.Cards`."""
 
     def tables(self, with_table_rows: bool = True) -> dict[str, pd.DataFrame]: ...
@@ -23,7 +23,7 @@ class Cards(Protocol):
 
 
 def markup(
-    cards: Cards, *, page_size: int, has_totals: bool, first: int | None = None, with_table_rows: bool = True
+    cards: Deck, *, page_size: int, has_totals: bool, first: int | None = None, with_table_rows: bool = True
 ) -> Markup:
     """The list of projects and their cards.
 

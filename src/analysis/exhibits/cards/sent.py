@@ -34,7 +34,7 @@ _PAGE = Markup("""<!doctype html>
 """)
 
 
-class Portfolio(cards.Cards, Protocol):
+class SentDeck(cards.Deck, Protocol):
     """What the file needs of `analysis.decisions.cards.ValuedCards`."""
 
     def launches_by_year(self) -> pd.DataFrame: ...
@@ -42,7 +42,7 @@ class Portfolio(cards.Cards, Protocol):
     def notes(self, with_table_rows: bool = True) -> list[str]: ...
 
 
-def page(title: str, portfolio: Portfolio, source: Source, with_table_rows: bool) -> str:
+def page(title: str, portfolio: SentDeck, source: Source, with_table_rows: bool) -> str:
     """The whole file."""
     facts, launches, defaults = portfolio.facts(), portfolio.launches_by_year(), portfolio.defaults()
     headline = inline(

@@ -10,14 +10,14 @@ from analysis.exhibits.page import Page
 PAGE_SIZE = 15
 
 
-class Cards(cards.Cards, Protocol):
+class NotedDeck(cards.Deck, Protocol):
     def notes(self, with_table_rows: bool = True) -> list[str]: ...
 
 
 class AssetsPage(Page):
     """A card for each project."""
 
-    def show_cards(self, deck: Cards, forecast: pd.DataFrame, first: int | None) -> None:
+    def show_cards(self, deck: NotedDeck, forecast: pd.DataFrame, first: int | None) -> None:
         """The list to search, with the card at position `first` open."""
         is_list = deck.facts()["is_list"]
         self.embed(
