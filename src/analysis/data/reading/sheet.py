@@ -41,7 +41,9 @@ class Sheet(NamedTuple):
 class Opened:
     """A file's columns, `named` and without their blanks, and for each row the `reason` if it is no project."""
 
-    def __init__(self, source: Path | pd.DataFrame, settings: Settings, known: headers.Known, is_main: bool) -> None:
+    def __init__(
+        self, source: Path | pd.DataFrame, settings: Settings, known: headers.Spellings, is_main: bool
+    ) -> None:
         score = partial(headers.count_known, known=known, mapped=settings.columns)
         self.grid = grid = read_grid(source, settings, score)
         self.columns = [Cells.of(grid.header[position], grid.body[position]) for position in grid.body]
