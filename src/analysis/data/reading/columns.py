@@ -86,9 +86,8 @@ class Typed:
         cells = self._without(cells, [*map(numbers.is_rough, cells.values)], "bounds or ranges", self.strict)
         rules = self.inputs.get(name)
         is_money = rules.doubtful if rules else any(n and n.unit.currency for n in map(take_apart, cells.values))
-        bare = (
-            stem_and_unit(cells.header)[1] or read_unit(self.settings.money_unit or "" if is_money else "") or Scale()
-        )
+        default = read_unit(self.settings.money_unit or "") if is_money else None
+        bare = stem_and_unit(cells.header)[1] or default or Scale()
         column, unit = numbers.read_numbers(cells, decimal, bare, convert=rules is not None)
         if rules:
             odd = [*~column.dropna().groupby(cells.codes).first().between(rules.low, rules.high)]

@@ -41,11 +41,9 @@ class Sheet(NamedTuple):
 class Opened:
     """A file's columns, `named` and without their blanks, and for each row the `reason` if it is no project."""
 
-    def __init__(
-        self, source: Path | pd.DataFrame, settings: Settings, known: headers.Spellings, is_main: bool
-    ) -> None:
+    def __init__(self, file: Path | pd.DataFrame, settings: Settings, known: headers.Spellings, is_main: bool) -> None:
         score = partial(headers.count_known, known=known, mapped=settings.columns)
-        self.grid = grid = read_grid(source, settings, score)
+        self.grid = grid = read_grid(file, settings, score)
         self.columns = [Cells.of(grid.header[position], grid.body[position]) for position in grid.body]
         named = headers.name_columns(self.columns, known, settings, strict=is_main)
         self.filled = sum((cells.codes >= 0 for cells in self.columns), pd.Series(0, grid.body.index))
