@@ -21,7 +21,7 @@ from analysis.exhibits.chapters.assets import AssetsPage
 study = Study.from_parameters(globals())
 page = AssetsPage("assets", study)
 
-# %%
+# %% tags=["answer"]
 cards = study.cards
 first = study.portfolio.position_of(study.settings.project) if study.settings.project else None
 page.show_cards(cards, study.forecast(), first)
@@ -32,7 +32,7 @@ page.show_cards(cards, study.forecast(), first)
 # An asset borrows from the past through its names: its disease, drug, target and sponsor.
 
 # %%
-page.show_matches(study.cards.path.holdings.matches)
+page.show_matches(cards.path.holdings.matches)
 
 # %% [markdown]
 # ## How a card is made

@@ -29,7 +29,8 @@ pipeline = study.pipeline
 # the chance of a project in that phase of which nothing else is known.
 
 # %%
-page.show_rates(pipeline.rates())
+rates = pipeline.rates()
+page.show_rates(rates)
 
 # %% [markdown]
 # ## How many will be approved?
@@ -38,10 +39,15 @@ page.show_rates(pipeline.rates())
 # these up for the number to expect. For its range, play the whole pipeline out in a thousand futures.
 
 # %%
-page.show_approvals(pipeline.by_stage(), pipeline.approvals())
+forecasts = pipeline.forecast()
+to_launch = forecasts[["p_phase1", "p_phase2", "p_phase3", "p_review"]].prod(axis="columns")
+by_stage = to_launch.groupby(forecasts["phase"]).agg(n="size", p_approval="mean", approvals="sum")
+
+approvals = pipeline.approvals()
+page.show_approvals(by_stage, approvals)
 
 if pipeline.accuracy.is_conditional:
-    page.show_undecided(pipeline.accuracy.unconditional(pipeline.rates()))
+    page.show_undecided(pipeline.accuracy.unconditional(rates))
 
 # %% [markdown]
 # ## From the start of a phase
@@ -51,7 +57,7 @@ if pipeline.accuracy.is_conditional:
 
 # %%
 page.show_literature(literature.STUDIES)
-page.show_entering(pipeline.rates())
+page.show_entering(rates)
 
 # %% [markdown]
 # ## What a launch costs
@@ -70,7 +76,7 @@ page.show_cost_model(costs.stages(study.settings))
 # The paper learns from decided projects, which tend to look better than those still running.
 
 # %%
-page.plot_methods(pipeline.rates(), literature.PAPER_PIPELINE)
+page.plot_methods(rates, literature.PAPER_PIPELINE)
 
 tests = pipeline.accuracy.table(list(pipeline.methods))
 page.show_tests(tests, literature.PAPER_IMPUTED_BACC)
@@ -82,18 +88,20 @@ page.show_tests(tests, literature.PAPER_IMPUTED_BACC)
 # association: giving a project the attribute need not give it the uplift.
 
 # %%
-page.show_uplifts(pipeline.uplifts(), pipeline.method)
+uplifts = pipeline.uplifts()
+page.show_uplifts(uplifts, pipeline.method)
 
 # %% [markdown]
 # ## By area and kind of product
 
 # %%
-page.plot_grid(pipeline.segments(), pipeline.segment_columns)
-for column in pipeline.segment_columns:
+columns = pipeline.segment_columns  # or any others, such as ("company", "route")
+page.plot_grid(pipeline.segments(*columns), columns)
+for column in columns:
     page.plot_rates_by(column, pipeline.segments(column))
 
 # %% tags=["answer"]
-page.conclude(pipeline.rates(), pipeline.approvals(), pipeline.accuracy.quoted(list(pipeline.methods)))
+page.conclude(rates, approvals, pipeline.accuracy.quoted(list(pipeline.methods)))
 page.notes(pipeline.scorer.notes)
 
 # %% [markdown]

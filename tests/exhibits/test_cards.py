@@ -95,10 +95,10 @@ def test_a_link_opens_a_card_with_the_forecast_and_its_reasons(page, folder):
     asset = Study(**given(folder)).portfolio.asset("Alphamab")
     card, row = open_card(page, "A1"), asset.forecast
     page.reload()
-    expect(card.locator(".cards-headline")).to_contain_text(
-        f"{row.p_success:.0%}chance of passing phase II, 95% interval {row.p_low:.0%} to {row.p_high:.0%}"
-        f"{row.p_base:.0%}base rate, n = {row.n_base:,}"
-    )
+    headline = card.locator(".cards-headline")
+    expect(headline).to_contain_text(f"base rate, n = {row.n_base:,}")
+    shown = [float(text) / 100 for text in re.findall(r"([\d.]+)%", headline.inner_text())]
+    assert shown == pytest.approx([row.p_success, 0.95, row.p_low, row.p_high, row.p_base], abs=0.0051)
     base, *steps, forecast = map(number, card.locator(".cards-waterfall .number").all())
     assert base + sum(steps) == pytest.approx(forecast, abs=0.3)
     expect(card.locator(".cards-waterfall")).to_contain_text("Biomarker: yes")

@@ -13,6 +13,7 @@ from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
 from analysis.forecast import stages
 from analysis.forecast.about import SIMULATED
+from analysis.forecast.cautions import IDLE
 from analysis.forecast.futures import calendar_time
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.pipeline import Pipeline
@@ -56,7 +57,8 @@ class Cards(Contents):
         """What a page shows of that, with the `team`'s chance for the current stage and the date of a launch."""
         path, found = self.path, self.forecast.filter(SHOWN).rename_axis("position").reset_index()
         matched = path.holdings.rows.get("molecule", found["project_id"])
-        caution = np.where(path.holdings.unmatched, UNMATCHED, found["caution"].mask(~path.ranked, ""))
+        is_idle = found["caution"].str.startswith(IDLE)
+        caution = np.where(path.holdings.unmatched, UNMATCHED, found["caution"].where(path.ranked | is_idle, ""))
         return found.assign(
             team=path.overrides[found.index, path.stage],
             launch_time=calendar_time(path.as_of, path.years.sum(axis=1)),
@@ -69,7 +71,9 @@ class Cards(Contents):
         path = self.path
         position, number = np.nonzero(path.ahead)
         by_stage = {"model": path.model_chance, "team": path.overrides, "chance": path.chance, "years": path.years}
-        named = {"position": position, "stage": np.take(stages.STAGES, number)}
+        names = np.tile(np.array(stages.NAMES, dtype=object), (len(path), 1))
+        names[~path.has_own_review, -2:] = "phase III, to approval", "review (chance counted above)"
+        named = {"position": position, "stage": np.take(stages.STAGES, number), "name": names[position, number]}
         return pd.DataFrame(named | {name: values[position, number] for name, values in by_stage.items()})
 
     @cached_property
@@ -122,15 +126,11 @@ class Cards(Contents):
         path, source = self.path, self.table.source
         phases = [phase for number, phase in enumerate(PHASES) if (path.stage == number).any()]
         records = (f"{text} {source.forward_caveat}".strip() for text in self.pipeline.accuracy.statements(phases))
-        names = dict(zip(stages.STAGES, stages.NAMES, strict=True))
-        if source.phase3_ends_at == "approval":
-            names["III"] = "phase III and review"
         data = "simulated data" if source.simulated else source.name
         given = path.conditional_on and f"Chances are conditional on {path.conditional_on}."
         return {
             "n": len(path),
             "is_list": path.is_list,
-            "names": names,
             "records": dict(zip(phases, records, strict=True)),
             "warnings": [text for text in (source.simulated and SIMULATED, source.caveat) if text],
             "proviso": f", conditional on {path.conditional_on}" if given else "",
@@ -159,6 +159,6 @@ class Cards(Contents):
         return found.set_index("position")["match"].reindex(holdings.rows.index).astype("str")
 
 
-def _waterfalls(experiment: Experiment, _: pd.Timestamp) -> pd.DataFrame:
+def _waterfalls(experiment: Experiment, _: str) -> pd.DataFrame:
     pipeline = Pipeline(experiment)
     return waterfalls(pipeline.path, pipeline.running.rows)

@@ -7,6 +7,9 @@ import pandas as pd
 
 from analysis.data import schema
 from analysis.data.table import ProjectTable
+from analysis.features.cohort_design import is_active
+
+IDLE = "No trial is running, and few such projects resume. The base rate is that of projects with one."
 
 
 def describing_columns(rows: pd.DataFrame, excluded: Sequence[str]) -> list[str]:
@@ -15,10 +18,10 @@ def describing_columns(rows: pd.DataFrame, excluded: Sequence[str]) -> list[str]
 
 
 def cautions(table: ProjectTable, rows: pd.DataFrame, columns: Sequence[str]) -> pd.Series:
-    """For each row, in words: the values that no decided project has had. Empty if there are none."""
+    """For each row, in words: that it is idle, and the values that no decided project has had. Else empty."""
     decided = table.rows[schema.is_decided(table.rows)]
     plain = rows.reset_index(drop=True)
-    notes = pd.Series("", index=plain.index)
+    notes = pd.Series(np.where(is_active(plain), "", f"{IDLE} "), plain.index, "str")
     for name in columns:
         if decided[name].isna().all():
             continue

@@ -20,7 +20,7 @@ def model_draws(scorer: Scorer, rows: pd.DataFrame, unmatched: NDArray, reviewed
 
     Args:
         unmatched: A mask of the projects that get the base rates.
-        reviewed: A mask of those whose review is a stage of its own, even where phase III ends at approval.
+        reviewed: A mask of those whose review has a chance of its own.
         review: The share of filings that are approved.
     """
     draws, now = np.ones((N_DRAWS, len(rows), len(stages.STAGES)), dtype=np.float32), stages.current(rows)
@@ -30,12 +30,9 @@ def model_draws(scorer: Scorer, rows: pd.DataFrame, unmatched: NDArray, reviewed
         if unmatched.any():
             for rate, at in zip(base_rates(scorer, phase), (now == number, now < number), strict=True):
                 draws[:, at & unmatched, number] = rate.draws[:, None]
-    if scorer.table.source.phase3_ends_at == "filing":
-        draws[:, :, -1] = review
-    else:
-        # The model's phase III holds the review already. Where the review stands apart, it must not count twice.
+    draws[:, reviewed, -1] = review
+    if scorer.table.source.phase3_ends_at == "approval":  # the model's phase III holds the review already
         draws[:, reviewed, -2] = np.minimum(draws[:, reviewed, -2] / review, 1)
-        draws[:, reviewed, -1] = review
     return draws
 
 

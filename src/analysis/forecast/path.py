@@ -93,6 +93,12 @@ class LaunchPath(Contents):
         return np.where(self.ahead, stages.numbers(self.holdings.inputs, "override_{}"), np.nan)
 
     @property
+    def has_own_review(self) -> NDArray:
+        """A mask of the projects whose review has a chance of its own. The others' is part of phase III's."""
+        apart = self.scorer.table.source.phase3_ends_at == "filing"
+        return apart | (self.stage == len(PHASES)) | ~np.isnan(self.overrides[:, -1])
+
+    @property
     def model_chance(self) -> NDArray:
         """The model's chance of passing each stage, once it is reached."""
         return stages.numbers(self.summary, "model_{}")
@@ -138,8 +144,8 @@ class LaunchPath(Contents):
     @cached_property
     def model_draws(self) -> NDArray:
         """Joint draws of the model's chances. Given a draw, projects pass or fail independently."""
-        reviewed = (self.stage == len(PHASES)) | ~np.isnan(self.overrides[:, -1])
-        return odds.model_draws(self.scorer, self.rows, self.holdings.unmatched, reviewed, self.settings.review_success)
+        unmatched, review = self.holdings.unmatched, self.settings.review_success
+        return odds.model_draws(self.scorer, self.rows, unmatched, self.has_own_review, review)
 
     @cached_property
     def chance_draws(self) -> NDArray:

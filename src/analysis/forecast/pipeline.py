@@ -140,20 +140,15 @@ class Pipeline(Contents):
             raise UnsupportedError("Every on-going project has been filed, so no phase has a rate to forecast.")
         return self._discreet(self._totals.rates(self.entering_rates, self.table.source.phase3_ends_at))
 
-    def by_stage(self) -> pd.DataFrame:
-        """For each `phase`, and the filed: the `n` on-going, their mean `p_approval`, and the `approvals` expected."""
-        found = self._totals.by_stage()
-        if len(self._discreet(found)) < len(found):  # the total would give the missing row away
-            raise UnsupportedError(_TOO_SMALL)
-        return found
-
     def approvals(self) -> dict[str, float]:
         """How many of the `n` on-going projects will be approved: `expected`, with 95% bounds that include their luck.
 
         Where chances are conditional on a decision, so are these. `least` and `most` then bound the number to expect
         of all projects; they are NaN if no past cohort shows how many get decided.
         """
-        found = {"n": len(self._discreet(self.rows.assign(n=len(self.rows))))} | self._totals.approvals()
+        if len(self.holdings) < FEWEST_ANONYMOUS and not self.settings.show_projects:
+            raise UnsupportedError(_TOO_SMALL)
+        found = {"n": len(self.holdings)} | self._totals.approvals()
         if self.scorer.conditional_on is None:
             return found
         try:
@@ -196,9 +191,11 @@ class Pipeline(Contents):
             )
         return costs.cost_effects(self.settings, {self.method: self.entering_rates}, self.table.source.phase3_ends_at)
 
-    def cached[T](self, function: Callable[[Experiment, pd.Timestamp], T]) -> T:
+    def cached[T](self, function: Callable[[Experiment, str], T]) -> T:
         """A result for the table's own projects, under the settings and the day that a forecast depends on."""
-        return self.experiment.cached(function, valuation_day(self.table, self.settings, is_list=False), uses=_USES)
+        # A table without dates takes today's, and its fingerprint leaves out the names that a forecast repeats.
+        occasion = valuation_day(self.table, self.settings, is_list=False), self.table.source
+        return self.experiment.cached(function, repr(occasion), uses=_USES)
 
     @cached_property
     def _totals(self) -> Totals:
@@ -222,7 +219,6 @@ class Pipeline(Contents):
         return shown.reset_index(drop=True)
 
 
-def _totals(experiment: Experiment, _: pd.Timestamp) -> Totals:
-    """The day is in the key, as a table without dates takes today's."""
+def _totals(experiment: Experiment, _: str) -> Totals:
     pipeline = Pipeline(experiment)
     return Totals.of(LaunchPath(pipeline.holdings, pipeline.scorer, is_list=False), pipeline.paper)

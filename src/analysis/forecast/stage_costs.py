@@ -50,7 +50,8 @@ def remaining_costs(holdings: Holdings, own: NDArray, typical: NDArray, share_le
         theirs = f"in {holdings.unit}" if holdings.unit else "in a unit that is not known (`money_unit` names it)"
         raise UnsupportedError(
             f"Some stages have no cost. The default costs are in {DEFAULT_UNIT}, and the projects' money is {theirs}. "
-            f"Give each project its costs, or set `stage_cost` to `{example}` in that unit."
+            f"Give each project its costs, or set `stage_cost` to `{example}` in that unit. A figure "
+            "that equals its default counts as not given."
         )
     return costs
 

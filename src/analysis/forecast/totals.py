@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.data.labels import Phase3End
-from analysis.data.schema import FILED, PHASES
+from analysis.data.schema import PHASES
 from analysis.forecast import stages
 from analysis.forecast.intervals import bounds, summary
 from analysis.forecast.listing import listing
@@ -74,12 +74,6 @@ class Totals:
         published = literature_rates(phase3_ends_at)
         published.columns = ["literature", "literature_low", "literature_high"]
         return pd.DataFrame(found).join(plain.astype({"n": "Int64"}), on="phase").join(published, on="phase")
-
-    def by_stage(self) -> pd.DataFrame:
-        """See `Pipeline.by_stage`."""
-        groups = self.forecast.groupby("phase")["p_approval"]
-        found = groups.agg(n="size", p_approval="mean", approvals="sum")
-        return found.reindex([*PHASES, FILED]).dropna().astype({"n": int}).reset_index()
 
     def approvals(self) -> dict[str, float]:
         """The `expected` number, with 95% bounds that include the projects' luck."""

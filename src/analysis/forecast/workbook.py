@@ -11,13 +11,14 @@ from analysis.forecast.pipeline import Pipeline
 def workbook(pipeline: Pipeline, path: LaunchPath, forecasts: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The `forecasts` of `path`, their rates, their launches by year, their accuracy, and how they were made."""
     phases = list(PHASES[path.stage.min() :]) if path.is_list else list(pipeline.methods)
+    matches = path.holdings.matches.drop(columns="position")
     return {
         "Forecasts": forecasts,
         "Rates": _means(forecasts) if path.is_list else pipeline.rates(),
         "Launches": path.launches_by_year(),
         "Accuracy": pipeline.accuracy.table(phases),
-        "About": about(pipeline.accuracy, phases),
-    }
+        "About": about(pipeline.accuracy, phases, path.holdings.remarks),
+    } | ({"Matches": matches} if len(matches) else {})
 
 
 def _means(forecasts: pd.DataFrame) -> pd.DataFrame:

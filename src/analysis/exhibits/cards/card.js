@@ -36,8 +36,8 @@ export function card(book, position, onChange) {
 }
 
 function headline(book, project) {
-  const isFiled = project.phase === "filed", stage = book.names[isFiled ? "review" : project.phase];
-  const interval = isFiled ? "" : `, 95% interval ${percent(project.p_low)} to ${percent(project.p_high)}`;
+  const isFiled = project.phase === "filed", stage = book.stages.of(project.position)[0].name;
+  const interval = isFiled ? "" : ` (95% interval ${percent(project.p_low)} to ${percent(project.p_high)})`;
   const base = project.n_base ? `base rate, n = ${fixed(project.n_base)}` : "a published rate";
   const figure = (value, label) => el("div", el("strong", value), el("span", label));
   return el(

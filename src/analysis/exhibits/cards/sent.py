@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Protocol
 
 import pandas as pd
 from markupsafe import Markup
@@ -34,15 +33,7 @@ _PAGE = Markup("""<!doctype html>
 """)
 
 
-class SentDeck(cards.Deck, Protocol):
-    """What the file needs of `analysis.decisions.cards.ValuedCards`."""
-
-    def launches_by_year(self) -> pd.DataFrame: ...
-    def defaults(self) -> pd.DataFrame: ...
-    def notes(self, with_table_rows: bool = True) -> list[str]: ...
-
-
-def page(title: str, portfolio: SentDeck, source: Source, with_table_rows: bool) -> str:
+def page(title: str, portfolio: cards.Deck, source: Source, with_table_rows: bool) -> str:
     """The whole file."""
     facts, launches, defaults = portfolio.facts(), portfolio.launches_by_year(), portfolio.defaults()
     headline = inline(

@@ -39,7 +39,7 @@ export function pathToLaunch(book, position, onChange) {
 
   const chance = (number) =>
     slider(
-      `Chance of passing ${book.names[stages[number].stage]}`,
+      `Chance of passing ${stages[number].name}`,
       100,
       () => 100 * view.chances[number],
       (value) => view.chances[number] = value / 100,
@@ -47,7 +47,7 @@ export function pathToLaunch(book, position, onChange) {
     );
   const passed = (number) => percent(view.chances.slice(0, number + 1).reduce((all, one) => all * one));
   const columns = [
-    ["Stage", (number) => book.names[stages[number].stage], ".stage"],
+    ["Stage", (number) => stages[number].name, ".stage"],
     ["Model", (number) => percent(stages[number].model), ".number"],
     stages.some((stage) => stage.team !== null) && ["Team", (number) => percent(stages[number].team), ".number"],
     ["Chance used", chance, ".lever"],

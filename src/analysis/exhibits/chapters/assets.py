@@ -1,7 +1,5 @@
 """The exhibits of the `assets` chapter."""
 
-from typing import Protocol
-
 import pandas as pd
 
 from analysis.exhibits import cards, layouts
@@ -10,14 +8,10 @@ from analysis.exhibits.page import Page
 PAGE_SIZE = 15
 
 
-class NotedDeck(cards.Deck, Protocol):
-    def notes(self, with_table_rows: bool = True) -> list[str]: ...
-
-
 class AssetsPage(Page):
     """A card for each project."""
 
-    def show_cards(self, deck: NotedDeck, forecast: pd.DataFrame, first: int | None) -> None:
+    def show_cards(self, deck: cards.Deck, forecast: pd.DataFrame, first: int | None) -> None:
         """The list to search, with the card at position `first` open."""
         is_list = deck.facts()["is_list"]
         self.embed(

@@ -5,6 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from analysis.data.schema import FILED, PHASES
+from analysis.data.support import FEWEST_ANONYMOUS
 from analysis.exhibits import charts, layouts, verdicts
 from analysis.exhibits.chapters.pipeline_costs import CostsPage
 from analysis.exhibits.chapters.pipeline_segments import SegmentsPage
@@ -35,6 +37,10 @@ class PipelinePage(SegmentsPage, CostsPage):
 
     def show_approvals(self, stages: pd.DataFrame, approvals: Mapping[str, Any]) -> None:
         """The sum behind the headline."""
+        if stages["n"].min() < FEWEST_ANONYMOUS and not self.study.settings.show_projects:
+            self.say("*Left out, as `show_projects` is off and a stage has few projects.*")
+            return
+        stages = stages.reindex([*PHASES, FILED]).dropna().astype({"n": int}).rename_axis("phase").reset_index()
         total = {"phase": "All", "n": stages["n"].sum(), "approvals": stages["approvals"].sum()}
         stages = pd.concat([stages, pd.DataFrame([total])], ignore_index=True)
         counted = "Approvals, if all are decided" if "least" in approvals else "Approvals expected"
@@ -123,7 +129,7 @@ class PipelinePage(SegmentsPage, CostsPage):
         if tests.empty:
             self.note("**No forecast could be tested on this table.**")
             return
-        shown = tests.assign(auc=layouts.interval(tests, "auc", ".2f", "auc_"), phase="Phase " + tests["phase"])
+        shown = tests.assign(auc=layouts.interval(tests, "auc", ".2f", "auc_"))
         measures = {"auc": "AUC", "bacc": "BACC", "brier": "Brier", "quoted": "Quoted above"}
         self.table(
             "forecast_accuracy",
