@@ -246,7 +246,7 @@ def test_the_chapter_names_projects_only_where_it_may(two_years_on, tmp_path, mo
     study, shown = Study(TABLE, jobs=1, previous=tmp_path / "saved.csv", show_projects=show_projects), []
     shell = InteractiveShell()
     monkeypatch.setattr(Study, "from_parameters", lambda _: study)
-    monkeypatch.setattr(cells, "running", lambda: cells.Cells(shell))
+    monkeypatch.setattr(cells, "running", lambda: cells.RunningCells(shell))
     monkeypatch.setattr(page, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
     for cell in notebooks.read(Sources.installed().find("changes")).cells:
         assert cell.cell_type != "code" or shell.run_cell(cell.source).success

@@ -1,7 +1,6 @@
 """The comparison leaks nothing, wastes nothing and hides no failure."""
 
 from dataclasses import replace
-from functools import wraps
 from unittest import mock
 
 import numpy as np
@@ -30,9 +29,7 @@ def study(table=TABLE, **settings):
 
 def counted(monkeypatch, owner, name):
     calls, original = [], getattr(owner, name)
-    monkeypatch.setattr(
-        owner, name, wraps(original)(lambda *arguments: calls.append(arguments) or original(*arguments))
-    )
+    monkeypatch.setattr(owner, name, lambda *arguments: calls.append(arguments) or original(*arguments))
     return calls
 
 
@@ -77,13 +74,13 @@ def test_the_choice_is_the_best_option_that_scores_every_project():
 def test_more_repeats_fit_only_the_new_splits_and_share_each_ones_matrices(monkeypatch):
     settings = {"models": "PROBIT,DT", "phases": "II"}
     first = study(repeats=10, **settings).comparison.models.scores
-    fits = counted(monkeypatch, units, "fit_split")
+    fits = counted(monkeypatch, units, "Workbench")
     designs, imputers = (
         counted(monkeypatch, design.Design, "fit"),
         counted(monkeypatch, missing.NeighbourImputer, "fit"),
     )
     more = study(repeats=25, **settings).comparison.models.scores
-    assert [split.repeat for _, split, _ in fits] == list(range(10, 25))
+    assert [split.repeat for _, split in fits] == list(range(10, 25))
     assert len(designs) == len(imputers) == 15
     pd.testing.assert_frame_equal(more.query("repeat < 10"), first)
 
@@ -107,9 +104,9 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
         patch.setattr(Cache, "__setitem__", store_until_killed)
         with pytest.raises(KeyboardInterrupt):
             study(models="DT", repeats=4).performance()
-    fits = counted(monkeypatch, units, "fit_split")
+    fits = counted(monkeypatch, units, "Workbench")
     assert study(models="DT", repeats=4).performance()["splits"].max() == 4
-    assert [split.repeat for _, split, _ in fits] == [2, 3]
+    assert [split.repeat for _, split in fits] == [2, 3]
 
 
 class Fragile(DummyClassifier):
@@ -125,6 +122,7 @@ def test_a_learner_that_fails_on_a_split_is_reported_and_never_averaged():
     assert 0 < aucs.loc["Fragile", "failed"] < 6
     assert aucs["mean"].isna().to_dict() == {"DT": False, "Fragile": True}
     assert contest.comparison.models.problems()["message"].tolist() == ["RuntimeError: an odd day"]
+    assert set(contest.robustness.by_area()["model"]) == {"DT"}
     with pytest.raises(InputError, match="must be a scikit-learn classifier"):
         contest.with_learner("Nonsense", object())
 
@@ -139,9 +137,9 @@ def test_a_lack_of_memory_stops_the_run_and_leaves_no_trace(tmp_path, monkeypatc
 def test_choosing_prepares_the_baselines_too(tmp_path, monkeypatch):
     monkeypatch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path))
     assert study(models="DT").comparison.chosen()["model"].tolist() == ["DT"]
-    fits = counted(monkeypatch, units, "fit_split")
+    fits = counted(monkeypatch, units, "Workbench")
     study(models="DT").performance()
-    assert [split.inner for _, split, _ in fits] == [None, None]
+    assert [split.inner for _, split in fits] == [None, None]
 
 
 def test_a_thin_phase_is_explained_while_the_others_run():

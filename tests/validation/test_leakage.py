@@ -27,9 +27,16 @@ def ladder(table):
     return steps.query("model == 'BART'").set_index("step")
 
 
+def walked(table):
+    """BART's AUC at each step on random splits. The forward step would take longer than all of them."""
+    ladder = Study(table, phases="I", repeats=3, jobs=1).ladder
+    scores = {step: results.scores for step, results in ladder.walk(ladder.plan()).items()}
+    return pd.concat(scores).query("model == 'BART'")["auc"].groupby(level=0, sort=False).mean()
+
+
 def drops(table):
     """How far the AUC falls on reaching each step."""
-    return -ladder(table)["auc"].diff()
+    return -walked(table).diff()
 
 
 def test_without_leaks_the_steps_below_the_first_agree():
@@ -48,7 +55,7 @@ def test_a_planted_leak_falls_at_its_own_step(switch, step):
 
 
 def test_a_give_away_shows_only_where_it_is_let_in():
-    steps = ladder(simulate(n_projects=2000, **HONEST | {"giveaways": True}).table)["auc"]
+    steps = walked(simulate(n_projects=2000, **HONEST | {"giveaways": True}).table)
     assert steps[GIVEAWAYS] > steps[WHOLE_TABLE]
     assert steps[PAPER] < 0.75
 
@@ -68,14 +75,16 @@ def test_a_source_names_its_own_steps_and_what_is_held_out():
     table = replace(table, rows=rows, source=replace(table.source, labels={"mechanism": "Target"}))
     table = table.with_columns({"results_posted": Column(Role.FEATURE, Known.EXPORT, step="results removed")})
     ladder = Study(table, phases="I", repeats=4, jobs=1).ladder
-    walked = ladder.walk(ladder.plan())
-    changes = ladder.changes(walked).set_index("step")
+    results = ladder.walk(ladder.plan())
+    changes = ladder.changes(results).set_index("step")
     assert changes.index.tolist() == [PAPER, "results removed", NO_LATE, NEUTRAL, "whole targets held out"]
     assert changes.loc["results removed", "mean"] < -0.1
     assert abs(changes.loc[NO_LATE, "mean"]) < 0.04
     # The paper's protocol is the comparison itself, so it has one value in the whole book.
     aucs = ladder.comparison.baselines.summary().query("metric == 'auc'").set_index("model")["mean"]
-    assert ladder.steps.query("step == @PAPER")["auc"].tolist() == pytest.approx(aucs[["BART", "HIST"]].tolist())
+    assert results[PAPER].scores.groupby("model")["auc"].mean().to_dict() == pytest.approx(
+        aucs[["BART", "HIST"]].to_dict()
+    )
 
 
 def test_blanks_alone_predict_only_where_they_follow_the_outcome():

@@ -32,17 +32,19 @@ def intrinsic(function: Callable[..., Any]) -> Any:
 
 def entry(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # numba names its cache file after the function and overlooks changes in the modules that the function calls.
-    function.__qualname__ += "_" + hashlib.sha256(_SOURCES).hexdigest()[:12]
-    return _cached(numba.njit(nogil=True, **_OPTIONS)(function))
+    return _cached(function, _SOURCES, _OPTIONS)
 
 
 def allocating(function: Callable[..., Any]) -> Any:
     """The same for a function that makes arrays. All that it calls must be in its own module."""
-    return _cached(numba.njit(nogil=True, error_model="numpy")(function))
+    return _cached(function, Path(function.__code__.co_filename).read_bytes(), {"error_model": "numpy"})
 
 
-def _cached(compiled: Any) -> Any:
+def _cached(function: Callable[..., Any], sources: bytes, options: dict[str, Any]) -> Any:
+    # numba names its cache file after the function. It overlooks changes in the modules that the function calls, and
+    # fails on an old file that names a class which is gone.
+    function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:12]
+    compiled = numba.njit(nogil=True, **options)(function)
     try:
         compiled.enable_caching()
     except RuntimeError:  # neither the install nor the home can be written to

@@ -51,8 +51,8 @@ def _attempt(bench: Workbench, recipe: Recipe) -> Unit:
     except (MemoryError, OSError):
         raise  # the machine's fault, which may pass: it must not decide a choice, or be cached as a finding
     except Exception as error:  # one learner's failure is a finding, and must not take the others with it
-        nothing = np.empty(0)
-        return Unit(nothing, nothing, nothing, error=f"{type(error).__name__}: {error}".splitlines()[0])
+        message = f"{type(error).__name__}: {error}".splitlines()[0]
+        return Unit(np.empty(0, np.int32), np.empty(0, bool), np.empty(0), error=message)
 
 
 def _fit(bench: Workbench, recipe: Recipe) -> Unit:
