@@ -18,7 +18,7 @@ from analysis.settings import Settings
 
 LIMITS = {"rows": 1_000_000, "columns": 1_000, "bytes": 10**9}
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-DAMAGE = (CalamineError, pyarrow.ArrowException, csv.Error, BadZipFile, ParseError)
+DAMAGE = (CalamineError, pyarrow.ArrowException, csv.Error, BadZipFile, ParseError, KeyError)  # a part is missing
 
 
 class Grid(NamedTuple):
@@ -46,6 +46,7 @@ def read_grid(source: Path | pd.DataFrame, settings: Settings, score: Score) -> 
             from analysis.data.reading import workbooks  # openpyxl is slow to import
 
             filled, remarks = workbooks.sheet_rows(source, settings.sheet, score)
+            _within_limits(rows=len(filled) - TOP_ROWS, columns=max(map(len, filled.values()), default=0))
             grid = pd.DataFrame([*filled.values()], [*filled], dtype=object).sort_index(axis="columns")
         else:
             _within_limits(rows=content.count(b"\n") - TOP_ROWS)
