@@ -1,6 +1,7 @@
 """The default forecast against the truth of generated industries: its bias, and how often its intervals hold.
 
-Run: python -m benchmarks.forecast_truth [SEEDS] [JOBS]
+Run: python -m benchmarks.forecast_truth [SEEDS] [YEARS] [JOBS]
+With fewer years of history than the usual 14, each table also gets rates of its own, unlike the published ones.
 """
 
 import sys
@@ -14,7 +15,7 @@ from analysis.experiment import Experiment
 from analysis.forecast.scorer import Scorer
 from analysis.settings import Settings
 from benchmarks.tools import show
-from tests.industries import KINDS, generate
+from tests.industries import KINDS, YEARS, generate
 
 FIRST_SEED = 1001  # the model was developed on seeds below 100
 PORTFOLIO = 8  # the fewest on-going projects of a one-mechanism portfolio
@@ -26,9 +27,9 @@ def within(draws, truth, share):
     return (low <= truth) & (truth <= high)
 
 
-def measures(kind, seed):
+def measures(kind, seed, years):
     """Lines of `kind`, `seed`, `measure`, `phase` and `value`, in points or percent."""
-    industry, rng = generate(kind, seed), np.random.default_rng(seed)
+    industry, rng = generate(kind, seed, years=years, spread=0.5 * (years < YEARS)), np.random.default_rng(seed)
     scorer = Scorer(Experiment(industry.table, Settings(jobs=1)))
     rows = industry.table.ongoing()
     truth = rows[["project_id", "phase"]].merge(industry.truth)
@@ -38,6 +39,7 @@ def measures(kind, seed):
         here = (truth["phase"] == phase).to_numpy()
         draws, p = chances[phase][:, here], truth["p_true"].to_numpy()[here]
         found["bias", phase] = draws.mean() - p.mean()
+        found["error, either way", phase] = abs(found["bias", phase])
         found["SD of forecasts", phase] = draws.mean(axis=0, dtype=float).std()
         found["ranked", phase] = scorer.is_ranked(phase)
         found["95% holds a project's chance", phase] = within(draws, p, 0.95).mean()
@@ -69,6 +71,6 @@ def summarise(lines):
 
 
 if __name__ == "__main__":
-    n_seeds, jobs = (int(value) for value in [*sys.argv[1:], *("40", "-1")[len(sys.argv) - 1 :]])
-    runs = (delayed(measures)(kind, FIRST_SEED + seed) for seed in range(n_seeds) for kind in KINDS)
+    n_seeds, years, jobs = (int(value) for value in [*sys.argv[1:], *(40, YEARS, -1)[len(sys.argv) - 1 :]])
+    runs = (delayed(measures)(kind, FIRST_SEED + seed, years) for seed in range(n_seeds) for kind in KINDS)
     show(summarise([line for lines in Parallel(jobs)(runs) for line in lines]).reset_index())

@@ -34,30 +34,33 @@ class Industry:
     entering: dict[str, float]
 
 
-def generate(kind, seed, n=3000):
+def generate(kind, seed, n=3000, years=YEARS, spread=0):
+    """A history of so many `years`. With a `spread`, each phase's log-odds are that far off the usual, at random."""
     rng = np.random.default_rng([seed, list(KINDS).index(kind)])
     projects = _projects(rng, n)
     chance, lengths, growth = KINDS[kind](rng, projects)
-    start, alive, rows = YEARS * rng.random(n) ** (1 / growth), np.ones(n, bool), []
+    start, alive, rows = years * rng.random(n) ** (1 / growth), np.ones(n, bool), []
+    offsets = np.random.default_rng(seed).normal(0, spread, len(PHASES))
+    rates = dict(zip(PHASES, special.expit(special.logit([*RATES.values()]) + offsets), strict=True))
     for phase in PHASES:
-        p, (if_passed, if_failed) = chance(phase, start), lengths(LENGTHS[phase])
+        p, (if_passed, if_failed) = chance(rates[phase], phase, start), lengths(LENGTHS[phase])
         passed, luck = rng.random(n) < p, rng.random(n)
         end = start + np.where(passed, if_passed.ppf(luck), if_failed.ppf(luck))
-        slow = if_passed.sf(YEARS - start) * p, if_failed.sf(YEARS - start) * (1 - p)
-        now = np.where(end > YEARS, slow[0] / (slow[0] + slow[1] + 1e-300), 1)
+        slow = if_passed.sf(years - start) * p, if_failed.sf(years - start) * (1 - p)
+        now = np.where(end > years, slow[0] / (slow[0] + slow[1] + 1e-300), 1)
         rows.append(projects.assign(phase=phase, start=start, end=end, passed=passed, p=p, p_true=now, entered=alive))
         start, alive = end, alive & passed
     rows = pd.concat(rows, ignore_index=True)
     rows["p_approval"] = rows.groupby("project_id")["p_true"].transform("prod")
     rows["approved"] = rows.groupby("project_id")["passed"].transform("all")
-    rows = rows.query("entered and start <= @YEARS")
-    truth = rows.query("end > @YEARS")[["project_id", "phase", "mechanism", "p_true", "p_approval", "approved"]]
+    rows = rows.query("entered and start <= @years")
+    truth = rows.query("end > @years")[["project_id", "phase", "mechanism", "p_true", "p_approval", "approved"]]
     table = rows[[*projects.columns, "phase"]].assign(
-        status=np.select([rows["end"] > YEARS, rows["passed"]], ["ongoing", "succeeded"], "failed"),
+        status=np.select([rows["end"] > years, rows["passed"]], ["ongoing", "succeeded"], "failed"),
         phase_start=_date(rows["start"]),
-        outcome_date=_date(rows["end"].where(rows["end"] <= YEARS)),
+        outcome_date=_date(rows["end"].where(rows["end"] <= years)),
     )
-    table = ProjectTable(table, Source(kind, simulated=True), known_at=_date(pd.Series([YEARS])).item())
+    table = ProjectTable(table, Source(kind, simulated=True), known_at=_date(pd.Series([years])).item())
     return Industry(table, truth, rows.groupby("phase")["p"].mean().to_dict())
 
 
@@ -89,7 +92,7 @@ def _lingering(rng, p):
     hidden = sum(scale * _each(p[name], lambda k: rng.standard_t(4, k)) for name, scale in scales.items())
     score = hidden + 0.3 * p["potency"] + p["biomarker"].to_numpy(float) * (0.2 + 0.6 * (p["size"] > 1)) - 0.15
     return (
-        lambda phase, start: special.expit(special.logit(RATES[phase]) + score + 0.02 * (start - YEARS / 2)),
+        lambda rate, phase, start: special.expit(special.logit(rate) + score + 0.02 * (start - YEARS / 2)),
         lambda years: (stats.lognorm(0.6, scale=years), stats.lognorm(0.75, scale=1.5 * years)),
         1.2,
     )
@@ -101,8 +104,8 @@ def _fail_fast(rng, p):
     safe = _each(p["molecule"], lambda k: rng.beta(6, 2, k)) * _each(p["company"], lambda k: rng.uniform(0.8, 1, k))
     pace, turn = _each(p["therapeutic_area"], lambda k: rng.uniform(0.75, 1.3, k)), rng.uniform(0, 2 * np.pi)
     return (
-        lambda phase, start: (
-            (works * safe) ** (np.log(RATES[phase]) / np.log(0.5) * np.exp(0.1 * np.sin(start / 2 + turn)))
+        lambda rate, phase, start: (
+            (works * safe) ** (np.log(rate) / np.log(0.5) * np.exp(0.1 * np.sin(start / 2 + turn)))
         ),
         lambda years: (stats.gamma(5, scale=pace * years / 4), stats.gamma(1.5, scale=pace * years / 1.8)),
         1.0,
@@ -131,14 +134,14 @@ def _shocked(rng, p):
     score = hidden + 0.1 * (p["potency"].abs() < 0.7) - 0.05 + 0.04 * np.log(p["size"])
     shocks = {phase: rng.normal(0, 0.03, 4 * YEARS) for phase in PHASES}
     return (
-        lambda phase, start: np.clip(RATES[phase] + score + shocks[phase][start.astype(int)], 0.03, 0.97),
+        lambda rate, phase, start: np.clip(rate + score + shocks[phase][start.astype(int)], 0.03, 0.97),
         lambda years: (_TwoReviews(years, 0.6), _TwoReviews(years, 0.4)),
         1.6,
     )
 
 
 def _noise(rng, p):
-    return lambda phase, start: np.full(len(p), RATES[phase]), lambda years: [stats.lognorm(0.6, scale=years)] * 2, 1.2
+    return lambda rate, phase, start: np.full(len(p), rate), lambda years: [stats.lognorm(0.6, scale=years)] * 2, 1.2
 
 
 def _date(years):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from analysis.data.literature import STUDIES, literature_rates
 from analysis.errors import InputError
 from analysis.forecast.costs import cost_effects, stages
-from analysis.forecast.literature import STUDIES, literature_rates
 from analysis.settings import Settings
 
 

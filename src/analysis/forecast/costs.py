@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.data.labels import Phase3End
+from analysis.data.literature import literature_rates
 from analysis.data.schema import PHASES
 from analysis.forecast.intervals import bounds
-from analysis.forecast.literature import literature_rates
 from analysis.settings.forecast import ForecastSettings
 
 type Rates = Mapping[str, ArrayLike]  # phase -> one success rate, or posterior draws of it

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from scipy import special
 
 from analysis.data import schema
+from analysis.data.literature import literature_rates
 from analysis.data.table import ProjectTable
 from analysis.experiment import seed_for
 from analysis.features.keyed import quantile_levels
-from analysis.forecast.literature import literature_rates
 from analysis.models.forecaster import Forecaster, around
 
 N_DRAWS = 1000

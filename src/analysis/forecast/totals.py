@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.data.labels import Phase3End
+from analysis.data.literature import OVERALL, literature_rates
 from analysis.data.schema import PHASES
 from analysis.forecast import stages
 from analysis.forecast.intervals import bounds, summary
 from analysis.forecast.listing import listing
-from analysis.forecast.literature import OVERALL, literature_rates
 from analysis.forecast.path import LaunchPath
 from analysis.forecast.scorer import N_DRAWS, Scorer
 
