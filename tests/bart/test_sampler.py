@@ -115,7 +115,7 @@ def test_running_residuals_equal_recomputed_ones_after_a_long_run():
 
 @numba.njit
 def evaluate(x, p, low):
-    draws = np.array([normal.above(low, normal.uniform(np.uint64(7), i)) for i in range(20_000)])
+    draws = np.array([normal.above(low, normal.uniform(np.uint64(7), i) * normal.cdf(-low)) for i in range(20_000)])
     return normal.cdf(x), normal.quantile(p), draws
 
 

@@ -1,6 +1,5 @@
 """BART as a scikit-learn classifier."""
 
-from collections.abc import Iterator
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -98,11 +97,17 @@ class BartClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_draws(self, X: ArrayLike) -> np.ndarray:
         """Posterior draws of the probability of `classes_[1]`, as `[n_chains * n_draws, n_rows]`, chain by chain."""
-        return np.concatenate(list(self._blocks_of_draws(X)), axis=1, dtype=np.float64)
+        features = self._features(X)
+        draws = np.empty((self.posterior_.intercept.size, len(features)))
+        for block in gen_batches(len(features), _BLOCK):
+            draws[:, block] = self.posterior_.draws(features[block])
+        return draws
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The posterior mean probability of each class, as `[n_rows, 2]`."""
-        mean = np.concatenate([draws.mean(axis=0, dtype=np.float64) for draws in self._blocks_of_draws(X)])
+        features = self._features(X)
+        blocks = (self.posterior_.draws(features[block]) for block in gen_batches(len(features), _BLOCK))
+        mean = np.concatenate([draws.mean(axis=0, dtype=np.float64) for draws in blocks])
         return np.column_stack([1 - mean, mean])
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -134,10 +139,9 @@ class BartClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return importance.interactions(*self.posterior_.split_features(), self.n_features_in_)
 
-    def _blocks_of_draws(self, X: ArrayLike) -> Iterator[np.ndarray]:
+    def _features(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        features = validate_data(self, X, reset=False, dtype=np.float64, ensure_all_finite="allow-nan")
-        return (self.posterior_.draws(features[block]) for block in gen_batches(len(features), _BLOCK))
+        return validate_data(self, X, reset=False, dtype=np.float64, ensure_all_finite="allow-nan")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -16,12 +16,7 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function that only compiled code calls."""
-    return numba.njit(**_INTERNAL)(function)
-
-
-def inlined(function: Callable[..., Any]) -> Any:
-    """Compile a function into each of its callers, whose loops could not be vectorised around a call."""
+    """Compile a function into each of its callers: a call would copy its arrays' headers, and stop vectorisation."""
     return numba.njit(forceinline=True, **_INTERNAL)(function)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from analysis.bart.jit import kernel
 from analysis.bart.prior import draw_rule, open_weight, rule_probability, subtree_probability
 from analysis.bart.rules import Variables
-from analysis.bart.trees import LEAF, ROOT, Tree, copy_node, following, graft, route
+from analysis.bart.trees import LEAF, ROOT, Tree, add_tree, copy_node, following, graft, route
 
 _NONE = np.int64(0)
 _REACH = 8  # rules on either side that a nudge can go to
@@ -42,15 +42,24 @@ def try_move(
         odds *= subtree_probability(variables, trial.rule, top) / subtree_probability(variables, tree.rule, top)
     if not odds:
         return
-    copy_node(tree, trial, top)
-    route(trial, top, sent_right, residual)
+    route(trial, tree, top, sent_right, residual)
     gain = _log_likelihood(trial, top, leaf_variance) - _log_likelihood(tree, top, leaf_variance)
     if rng.random() < odds * math.exp(gain):
-        node = top
-        while node:
-            tree.rule[node] = trial.rule[node]
+        _accept(tree, trial, top, residual)
+
+
+@kernel
+def _accept(tree: Tree, trial: Tree, top: int, residual: np.ndarray) -> None:
+    """The old leaves are about to go, so their values return to the residual first."""
+    add_tree(tree, tree.value, residual)
+    for node in range(tree.value.size):
+        tree.value[node] = 0
+    node = top
+    while node:
+        tree.rule[node] = trial.rule[node]
+        if node != top:
             copy_node(trial, tree, node)
-            node = following(trial.rule, node, top)
+        node = following(trial.rule, node, top)
 
 
 @kernel

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy import float32 as f32
 
-from analysis.bart.jit import inlined
+from analysis.bart.jit import kernel
 
 _ONE, _HALF, _LN2 = f32(1), f32(0.5), f32(math.log(2))
 _FARTHEST = f32(12)  # standard deviations; the tail beyond would underflow
@@ -36,7 +36,7 @@ _FAR_TAIL = _polynomial(0.017337203997, 0.42868294337, 3.081226386, 6.657905115)
 _FAR_TAIL_BELOW = _polynomial(0.012258202635, 0.24197894225, 1)
 
 
-@inlined
+@kernel
 def cdf(x: f32) -> f32:
     """The probability of a value below `x`."""
     z = min(abs(x), _FARTHEST) * f32(math.sqrt(0.5))
@@ -45,7 +45,7 @@ def cdf(x: f32) -> f32:
     return tail if x < 0 else _ONE - tail
 
 
-@inlined
+@kernel
 def quantile(p: f32) -> f32:
     """The inverse of `cdf`, for `0 < p < 1`."""
     q = p - _HALF
@@ -57,13 +57,13 @@ def quantile(p: f32) -> f32:
     return top / (_horner(_CENTRE_BELOW, square) if central else bottom)
 
 
-@inlined
-def above(low: f32, uniform: f32) -> f32:
-    """A standard normal value above `low`, from a uniform one."""
-    return max(low, -quantile(max(uniform * cdf(-low), f32(1e-37))))
+@kernel
+def above(low: f32, tail: f32) -> f32:
+    """The value that leaves the probability `tail` above it. Rounding cannot take it below `low`."""
+    return max(low, -quantile(max(tail, f32(1e-37))))
 
 
-@inlined
+@kernel
 def uniform(stream: np.uint64, index: int) -> f32:
     """Number `index` of a SplitMix64 stream, strictly between 0 and 1. It needs none of the numbers before it."""
     bits = stream + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
@@ -72,21 +72,21 @@ def uniform(stream: np.uint64, index: int) -> f32:
     return (f32(np.int32(bits >> np.uint64(41))) + _HALF) * f32(2.0**-23)
 
 
-@inlined
+@kernel
 def _horner(coefficients: tuple[f32, ...], x: f32) -> f32:
-    value = f32(0)
-    for coefficient in coefficients:
+    value = coefficients[0]
+    for coefficient in coefficients[1:]:
         value = value * x + coefficient
     return value
 
 
-@inlined
+@kernel
 def _exp(x: f32) -> f32:
     power = np.floor(x / _LN2 + _HALF)
     return _horner(_EXP, x - power * _LN2) * np.int32((np.int32(power) + _BIAS) << _MANTISSA).view(f32)
 
 
-@inlined
+@kernel
 def _log(x: f32) -> f32:
     bits = f32(x).view(np.int32)
     power = np.int32((bits >> _MANTISSA) - _BIAS)

@@ -57,37 +57,46 @@ def following(rule: np.ndarray, node: int, top: int) -> int:
 
 
 @kernel
-def add_tree(tree: Tree, values: np.ndarray, sign: float) -> None:
-    """Add each row's leaf value, times `sign`, to `values[n_rows]`, in one pass for each split."""
+def add_tree(tree: Tree, value: np.ndarray, residual: np.ndarray) -> None:
+    """Add to each row's residual the `value` of its leaf, in one pass for each split."""
     if tree.rule[ROOT] == LEAF:
-        shift(tree.rows[ROOT], values, sign * tree.value[ROOT], sign * tree.value[ROOT])
+        shift(tree.rows[ROOT], residual, value[ROOT], value[ROOT])
         return
-    shift(tree.rows[3], values, sign * tree.value[3], sign * tree.value[2])
+    shift(tree.rows[3], residual, value[3], value[2])
     node = following(tree.rule, ROOT, ROOT)
     while node:
         if tree.rule[node] != LEAF:
-            shift(tree.rows[2 * node + 1], values, sign * (tree.value[2 * node + 1] - tree.value[node]), 0.0)
+            shift(tree.rows[2 * node + 1], residual, value[2 * node + 1] - value[node], 0.0)
         node = following(tree.rule, node, ROOT)
 
 
 @kernel
-def sum_children(tree: Tree, node: int, residual: np.ndarray) -> None:
-    tree.total[2 * node + 1] = total(tree.rows[2 * node + 1], residual)
-    tree.total[2 * node] = tree.total[node] - tree.total[2 * node + 1]
+def route(trial: Tree, tree: Tree, top: int, sent_right: np.ndarray, residual: np.ndarray) -> None:
+    """Send the rows at `top` of `tree` down the subtree of `trial`, and count and sum them at each node."""
+    trial.size[top], trial.total[top] = tree.size[top], tree.total[top]
+    node = top
+    while node:
+        if trial.rule[node] != LEAF:
+            left, right = 2 * node, 2 * node + 1
+            rows = tree.rows[top] if node == top else trial.rows[node]
+            split(rows, sent_right[trial.rule[node]], trial.rows[left], trial.rows[right])
+            trial.size[right] = overlap(trial.rows[right], trial.rows[right])
+            own = _explained(tree, top, trial.rows[right], trial.size[right])
+            trial.total[right] = total(trial.rows[right], residual) + own
+            trial.size[left] = trial.size[node] - trial.size[right]
+            trial.total[left] = trial.total[node] - trial.total[right]
+        node = following(trial.rule, node, top)
 
 
 @kernel
-def route(tree: Tree, top: int, sent_right: np.ndarray, residual: np.ndarray) -> None:
-    """Send the rows at `top` down its subtree, and count and sum them at each node."""
-    node = top
+def _explained(tree: Tree, top: int, rows: np.ndarray, size: float) -> float:
+    """The sum of the tree's values over some `rows` that reach `top`."""
+    explained, node = size * tree.value[top], top
     while node:
         if tree.rule[node] != LEAF:
-            left, right = 2 * node, 2 * node + 1
-            split(tree.rows[node], sent_right[tree.rule[node]], tree.rows[left], tree.rows[right])
-            tree.size[right] = overlap(tree.rows[right], tree.rows[right])
-            tree.size[left] = tree.size[node] - tree.size[right]
-            sum_children(tree, node, residual)
+            explained += (tree.value[2 * node + 1] - tree.value[node]) * overlap(tree.rows[2 * node + 1], rows)
         node = following(tree.rule, node, top)
+    return explained
 
 
 @kernel
@@ -116,8 +125,9 @@ def graft(source: np.ndarray, top: int, target: np.ndarray, place: int) -> bool:
 
 
 @kernel
-def set_leaf(tree: Tree, leaf: int, value: float) -> None:
-    tree.value[leaf] = value
+def set_leaf(values: np.ndarray, leaf: int, value: float) -> None:
+    """Set it too for each node whose leftmost leaf this is."""
+    values[leaf] = value
     while not leaf & 1:
         leaf >>= 1
-        tree.value[leaf] = value
+        values[leaf] = value

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from analysis.bart.jit import allocating, inlined, kernel
+from analysis.bart.jit import allocating, kernel
 
 BLANK = 63  # the bins before it hold the values
 _SHARES = np.linspace(0, 1, 2**12 + 1)
@@ -140,7 +140,7 @@ def _best_cut(tally: NDArray, held: NDArray, whole: tuple, impurity: NDArray, le
     return least, best
 
 
-@inlined
+@kernel
 def _loss(total: float, won: float, impurity: NDArray) -> float:
     place = min(max(won / total, 0.0), 1 - 1e-12) * (len(impurity) - 1) if total > 0 else 0.0
     below = int(place)
