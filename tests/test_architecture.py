@@ -10,7 +10,7 @@ import analysis
 
 PACKAGE = Path(analysis.__file__).parent
 # A module imports only from its own part and from those before it.
-LAYERS = """errors atomic auc contents cache settings workers bart data experiment
+LAYERS = """errors atomic auc contents cache settings workers bart binned_trees data experiment
             features models validation description forecast decisions study exhibits publish cli"""
 
 

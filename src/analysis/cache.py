@@ -1,6 +1,7 @@
 """Results on disk, under a key that covers all that could change them."""
 
 import hashlib
+import io
 import os
 import pickle
 import sys
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+import pyarrow as pa
 
 from analysis.atomic import replacing
 from analysis.errors import InputWarning
@@ -63,10 +65,10 @@ class Cache:
             raise KeyError(key) from None
         with suppress(OSError):  # a read-only cache still answers
             os.utime(path)
-        return pickle.loads(stored)
+        return _unpacked(stored)
 
     def __setitem__(self, key: object, result: Any) -> None:
-        stored = zlib.compress(pickle.dumps(result, protocol=pickle.HIGHEST_PROTOCOL), level=1)
+        stored = zlib.compress(_packed(result), level=0)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # results reveal the user's data
             self._make_room(len(stored))
@@ -94,6 +96,18 @@ class Cache:
 
     def _path(self, key: object) -> Path:
         return self.folder / hashlib.sha256(repr((code_fingerprint(), key)).encode()).hexdigest()
+
+
+def _packed(result: Any) -> pa.Buffer:
+    """Zstandard is ten times as quick as zlib, and a stream never holds the whole pickle."""
+    sink = pa.BufferOutputStream()
+    with pa.CompressedOutputStream(sink, "zstd") as stream:
+        pickle.dump(result, stream, pickle.HIGHEST_PROTOCOL)
+    return sink.getvalue()
+
+
+def _unpacked(stored: bytes) -> Any:
+    return pickle.load(io.BufferedReader(pa.CompressedInputStream(pa.BufferReader(stored), "zstd")))
 
 
 def _files(folder: Path) -> Iterator[tuple[os.stat_result, Path]]:

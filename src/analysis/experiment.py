@@ -15,7 +15,7 @@ from typing import Any, cast
 from analysis.cache import Cache
 from analysis.data.table import ProjectTable
 from analysis.settings import Settings
-from analysis.workers import run_all
+from analysis.workers import run_all, run_here
 
 
 def seed_for(*purpose: str | int) -> int:
@@ -39,7 +39,7 @@ class Experiment:
         used = {name: getattr(self.settings, name) for name in sorted(uses)}
         narrowed = SimpleNamespace(**used, jobs=self.settings.jobs, scheduler=self.settings.scheduler)
         compute = partial(function, replace(self, settings=cast(Settings, narrowed)), *arguments)
-        return self.cache.fetch((self.key(function, *arguments), used), compute)
+        return self.cache.fetch((self.key(function, *arguments), used), partial(run_here, compute))
 
     def map[T](self, function: Callable[..., T], calls: Sequence[tuple[Hashable, ...]], title: str) -> list[T]:
         """`function(table, *arguments)` for each tuple in `calls`, from the cache or else computed in parallel."""

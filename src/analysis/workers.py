@@ -60,11 +60,17 @@ def run_all(
         yield result
 
 
+def run_here[T](job: Callable[[], T]) -> T:
+    """A job's result, computed in this process."""
+    # One thread for linear algebra: processes do not fight over cores, and sums do not depend on the number of cores.
+    with threadpool_limits(1):
+        return job()
+
+
 def _run(position: int, job: Callable[[], Any], threads: int) -> tuple[int, Any]:
-    # One thread for linear algebra: workers do not fight over cores, and sums do not depend on the number of cores.
     # Left alone, Dask would also spread each forest inside a job over the cluster.
-    with threadpool_limits(1), joblib.parallel_config(backend="threading", n_jobs=threads):
-        return position, job()
+    with joblib.parallel_config(backend="threading", n_jobs=threads):
+        return position, run_here(job)
 
 
 def _on_cores(workers: int) -> joblib.Parallel:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from analysis.binned_trees import BLANK, ENTROPY, GINI, Limits, binned, find_edges, grow, leaf_shares
 from analysis.models import forests
-from analysis.models.binned_trees import BLANK, ENTROPY, GINI, Limits, binned, find_edges, grow, leaf_shares
 
 
 def problem(seed, blanks=0.0, n=800):

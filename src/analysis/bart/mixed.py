@@ -67,12 +67,13 @@ def sample(problem: Problem, schedule: Schedule) -> list[Draws]:
     """Run a chain for each seed."""
     rules, variables = find_rules(problem.features)
     sent_right, leaf_variance = rows_sent_right(rules, problem.features), problem.tree_scale**2 / N_TREES
-    chains = []
+    design = np.hstack([terms.columns for terms in problem.terms.values()], dtype=np.float32)
+    gram, chains = _gram(design), []
     for rng in map(np.random.default_rng, schedule.seeds):
         model = Model(
             np.where(problem.evidence > 0, 1, -1).astype(np.float32), sent_right, variables, N_TREES, leaf_variance, 0.0
         )
-        gibbs, batches, kept = _Gibbs(problem, model, rng), [], []
+        gibbs, batches, kept = _Gibbs(problem, design, gram, model, rng), [], []
         for sweep in range(1 - schedule.n_burn, schedule.n_draws * schedule.thin + 1):
             trees = gibbs.sweep()
             if sweep > 0 and sweep % schedule.thin == 0:
@@ -86,19 +87,24 @@ def sample(problem: Problem, schedule: Schedule) -> list[Draws]:
     return chains
 
 
+def _gram(design: np.ndarray) -> np.ndarray:
+    exact = design.astype(float)
+    return exact.T @ exact
+
+
 class _Gibbs:
     """A chain's state. The trees' `residual` is kept net of every other part, so their sampler needs no change."""
 
-    def __init__(self, problem: Problem, model: Model, rng: np.random.Generator) -> None:
-        self.problem, self.model, self.rng = problem, model, rng
+    def __init__(
+        self, problem: Problem, design: np.ndarray, gram: np.ndarray, model: Model, rng: np.random.Generator
+    ) -> None:
+        self.problem, self.design, self.gram, self.model, self.rng = problem, design, gram, model, rng
         state = chain.start(model)
         self.advance = chain.advancer(model, state, rng)
         self.latent, self.residual = state.latent[: model.sign.size], state.residual[: model.sign.size]
         self.latent += problem.offset
         self.doubtful = np.flatnonzero(np.isfinite(problem.evidence))
         self.odds = np.exp(problem.evidence[self.doubtful])
-        self.design = np.hstack([terms.columns for terms in problem.terms.values()], dtype=np.float32)
-        self.gram = self.design.T.astype(float) @ self.design
         self.widths = [terms.columns.shape[1] for terms in problem.terms.values()]
         self.coefficients = np.zeros(sum(self.widths))
         self.sizes = {name: np.bincount(groups.codes) for name, groups in problem.groups.items()}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.bart.jit import entry
+from analysis.bart.jit import entry, kernel
 from analysis.bart.rowsets import WORD
 
 MAX_CUTS = 100
@@ -82,22 +82,40 @@ def _cut_points(values: np.ndarray) -> np.ndarray:
 
 def rows_sent_right(rules: Rules, X: np.ndarray) -> np.ndarray:
     """The set of the rows of `X[n_rows, n_features]` that each rule sends right, as `[n_rules, n_words]`."""
-    n_words = -(-len(X) // WORD)
-    columns = np.zeros((X.shape[1], n_words, WORD))
-    columns.reshape(X.shape[1], n_words * WORD)[:, : len(X)] = X.T
-    right = np.empty((rules.feature.size, n_words), np.uint32)
-    _apply_rules(rules, columns, right)
+    order = np.lexsort((rules.threshold, rules.feature))
+    features, starts = np.unique(rules.feature[order], return_index=True)
+    right = np.zeros((order.size, -(-len(X) // WORD)), np.uint32)
+    in_order = Rules(*(field[order] for field in rules))
+    _apply_rules(in_order, order, np.append(starts, order.size), np.ascontiguousarray(X.T[features], float), right)
     return right
 
 
 @entry
-def _apply_rules(rules: Rules, columns: np.ndarray, right: np.ndarray) -> None:
-    for rule in range(right.shape[0]):
-        column, threshold = columns[rules.feature[rule]], rules.threshold[rule]
-        missing_right = rules.missing_right[rule]
+def _apply_rules(rules: Rules, order: np.ndarray, starts: np.ndarray, columns: np.ndarray, right: np.ndarray) -> None:
+    """Mark each value at the highest threshold below it, and pass the marks down to the lower ones."""
+    for at in range(len(columns)):
+        column, run = columns[at], slice(starts[at], starts[at + 1])
+        thresholds, missing_right, places = rules.threshold[run], rules.missing_right[run], order[run]
+        for row in range(column.size):
+            value, n_below = column[row], 0
+            for rule in range(thresholds.size):  # vectorised, which beats a binary search
+                n_below += thresholds[rule] < value
+            if n_below:
+                right[places[n_below - 1], row // WORD] |= 1 << row % WORD
+        for rule in range(places.size - 1, 0, -1):
+            lower, higher = right[places[rule - 1]], right[places[rule]]
+            for word in range(lower.size):
+                lower[word] |= higher[word]
         for word in range(right.shape[1]):
-            bits = 0
-            for bit in range(column.shape[1]):
-                value = column[word, bit]
-                bits |= ((value > threshold) | ((value != value) & missing_right)) << bit
-            right[rule, word] = bits
+            missing = _missing(column[word * WORD : (word + 1) * WORD])
+            if missing:
+                for rule in range(places.size):
+                    right[places[rule], word] |= missing * missing_right[rule]
+
+
+@kernel
+def _missing(values: np.ndarray) -> int:
+    bits = 0
+    for bit in range(values.size):
+        bits |= (values[bit] != values[bit]) << bit
+    return bits

@@ -1,6 +1,10 @@
 """The fixed columns of the project table, and the values that they take."""
 
+from collections.abc import Collection
+
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 PHASES = ("I", "II", "III")
 # Projects in these two belong to no clinical phase. They are never modelled, but they are part of the landscape.
@@ -21,9 +25,16 @@ STATE = ("phase", "status", "phase_start", "outcome_date", REVIEW)
 SEPARATOR = "; "
 
 
+def positions(texts: pd.Series, among: Collection[str]) -> NDArray:
+    """Each text's position, or -1. A long column has few distinct texts, and only those are looked up."""
+    codes, distinct = pd.factorize(texts)
+    return np.append(pd.Index(among).get_indexer(distinct), -1)[codes]
+
+
 def phase_number(phase: pd.Series) -> pd.Series:
     """Stages as numbers: 0 for preclinical, 1 to 3 for the phases, 4 and 5 beyond them, NaN where unknown."""
-    return phase.map({stage: float(number) for number, stage in enumerate(STAGES)}).astype(float)
+    numbers = positions(phase, STAGES)
+    return pd.Series(np.where(numbers < 0, np.nan, numbers), phase.index, name=phase.name)
 
 
 def feature_columns(rows: pd.DataFrame) -> list[str]:

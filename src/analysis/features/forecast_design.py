@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.data.schema import PHASES
+from analysis.data.schema import PHASES, positions
 from analysis.features.design import Encoder, varying_columns
 
 N_KNOTS = 33
@@ -43,7 +43,7 @@ class ForecastDesign:
 
 def phase_positions(phases: pd.Series) -> NDArray:
     """Each row's position in PHASES."""
-    return pd.Index(PHASES).get_indexer(phases)
+    return positions(phases, PHASES)
 
 
 def _mid_ranks(column: NDArray) -> tuple[NDArray, NDArray]:

@@ -49,7 +49,7 @@ class Landscape(TransformerMixin, BaseEstimator):
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
         plain = rows.reset_index(drop=True)
         own = self.ids_.get_indexer(plain["project_id"])
-        phase = pd.Index(PHASES).get_indexer(plain["phase"])[:, None]
+        phase = schema.positions(plain["phase"], PHASES)[:, None]
         features: dict[str, NDArray] = {}
         for prefix, neighbourhoods in self.neighbourhoods_.items():
             tally = neighbourhoods.others(plain, own, self.states_)
@@ -72,13 +72,13 @@ class _Neighbourhoods:
         codes, self.values = pd.factorize(keys)
         self.tallies = np.zeros((len(self.values) + 1, states.shape[1]))
         np.add.at(self.tallies, codes, states[keys.index])
-        self.held = keys.index.to_numpy() * len(self.tallies) + codes
+        self.held = pd.Index(keys.index.to_numpy() * len(self.tallies) + codes).unique()  # keeps its hash table
 
     def others(self, rows: pd.DataFrame, own: NDArray, states: NDArray) -> NDArray:
         """Each row's tally, averaged over its combinations, without its `own` project (-1 if it is a new one)."""
         keys = _keys(rows, self.columns)
         row, codes = keys.index.to_numpy(), self.values.get_indexer(keys)
-        itself = (codes >= 0) & np.isin(own[row] * len(self.tallies) + codes, self.held)
+        itself = (codes >= 0) & (self.held.get_indexer(own[row] * len(self.tallies) + codes) >= 0)
         tallies = self.tallies[codes] - itself[:, None] * states[own[row]]
         return pd.DataFrame(tallies).groupby(row).mean().reindex(rows.index).to_numpy()
 

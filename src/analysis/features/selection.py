@@ -5,14 +5,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_selection import SelectorMixin
 from sklearn.linear_model import LassoCV
 from sklearn.model_selection import KFold
 from sklearn.utils.validation import validate_data
 
 from analysis.bart import BartClassifier
+from analysis.binned_trees import Limits, bagged, binned, find_edges, leaf_shares
 from analysis.features.scaling import make_scaler
+
+N_TREES, LEAF_ROWS, MAX_BAG_ROWS = 50, 8, 1_000  # of RF_SE's forests
 
 
 class Selector(SelectorMixin, BaseEstimator):
@@ -51,24 +53,28 @@ class ForestSelector(Selector):
     """
 
     def _merit(self, X: NDArray, y: NDArray) -> NDArray:
-        columns = np.arange(X.shape[1])
+        columns, bins, rng = np.arange(X.shape[1]), binned(X, find_edges(X)), np.random.default_rng(self.random_state)
         sets: list[NDArray] = []
         errors = []
         while not sets or len(columns) >= 2:
-            forest = RandomForestRegressor(
-                50,
-                max_features="sqrt",
-                min_samples_leaf=8,
-                max_samples=min(len(X) // 2, 1_000),
-                oob_score=True,
-                random_state=self.random_state,
-            ).fit(X[:, columns], y)
+            chances, importance = out_of_bag(bins[columns], y == 1, rng)
             sets.append(columns)
-            errors.append((forest.oob_prediction_ - y) ** 2)
-            columns = columns[np.argsort(-forest.feature_importances_, kind="stable")[: 2 * len(columns) // 3]]
+            errors.append((chances - y) ** 2)
+            columns = columns[np.argsort(-importance, kind="stable")[: 2 * len(columns) // 3]]
         means = np.mean(errors, axis=1)
         limit = means.min() + errors[means.argmin()].std() / np.sqrt(len(y))
         return np.isin(np.arange(X.shape[1]), sets[np.flatnonzero(means <= limit)[-1]]).astype(float)
+
+
+def out_of_bag(bins: NDArray, passed: NDArray, rng: np.random.Generator) -> tuple[NDArray, NDArray]:
+    """A forest's chance for each row from the trees that never drew it, and each feature's share of the gain."""
+    limits = Limits(int(np.sqrt(len(bins))), len(passed), LEAF_ROWS)
+    chances, votes, importance = np.zeros(len(passed)), np.zeros(len(passed)), np.zeros(len(bins))
+    for tree, drawn in bagged(bins, passed, N_TREES, min(len(passed) // 2, MAX_BAG_ROWS), limits, rng):
+        chances += leaf_shares(tree, bins) * (drawn == 0)
+        votes += drawn == 0
+        importance += np.bincount(tree.feature, tree.gain, len(bins)) / (tree.gain.sum() or 1)
+    return chances / votes.clip(1), importance / N_TREES
 
 
 class BartSelector(Selector):

@@ -129,7 +129,7 @@ def _category(rows: pd.DataFrame, name: str) -> pd.Series:
 
 def _phases(rows: pd.DataFrame) -> NDArray:
     """Each row's position in PHASES. A row in no phase is described as if it were entering phase I."""
-    return np.maximum(pd.Index(PHASES).get_indexer(rows["phase"]), 0)
+    return np.maximum(schema.positions(rows["phase"], PHASES), 0)
 
 
 def _without_each_fold(tallies: NDArray) -> NDArray:

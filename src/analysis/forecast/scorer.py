@@ -114,7 +114,7 @@ class Scorer:
             luck = quantile_levels(part["project_id"], N_DRAWS, seed_for(self.experiment.settings.seed, "years", asked))
             ages = cohorts.years_in_phase(part, cohorts.last_day(self.table)).where(part["phase"] == asked, 0)
             if self.is_timed(asked):
-                draws[:, block] = self._durations[asked].years_left(ages.fillna(UNKNOWN_AGE).to_numpy(), luck)
+                draws[:, block] = _quantiles(self._durations[asked], ages.fillna(UNKNOWN_AGE), luck)
             else:  # a phase that is overdue, or of unknown age, may end at any point
                 years = self._set_years(asked)
                 draws[:, block] = np.where(ages < years, years - ages, luck * years)
@@ -195,6 +195,13 @@ def _durations(experiment: Experiment) -> dict[str, Durations]:
     table = known(experiment.table)
     curves = fit_durations(table)
     return {phase: curves[phase] for phase in curves if cohorts.spells(table, phase)["passed"].sum() >= MIN_SUCCESSES}
+
+
+def _quantiles(curves: Durations, ages: pd.Series, luck: NDArray) -> NDArray:
+    """The years left at the levels in `luck`. All rows have the same levels, so each age is worked out once."""
+    codes, distinct = pd.factorize(ages)
+    years = curves.years_left(distinct.to_numpy()[:, None], np.sort(luck[:, 0]))
+    return years.astype(np.float32)[codes, (luck * len(luck)).astype(np.int32)]
 
 
 def _blocks(rows: pd.DataFrame, phase: str | None) -> Iterator[tuple[str, NDArray]]:

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from analysis.binned_trees import ENTROPY, Limits, bagged, binned, find_edges, grow, leaf_shares
 from analysis.models.binary import BinaryClassifier
-from analysis.models.binned_trees import ENTROPY, GINI, Limits, binned, find_edges, grow, leaf_shares
 
 FOREST_TREES, FOREST_LEAF_ROWS, BOOTSTRAP_SHARE = 150, 3, 0.6
 BOOSTED_DEPTH, BOOSTED_LEAF_ROWS, LEARNING_RATE = 8, 10, 0.2
@@ -23,10 +23,8 @@ class RandomForest(BinaryClassifier):
     def _fit(self, X: NDArray, passed: NDArray) -> None:
         self.edges_, rng = find_edges(X), np.random.default_rng(self.random_state)
         bins, limits = binned(X, self.edges_), Limits(self.max_features, len(X), FOREST_LEAF_ROWS)
-        samples = (rng.integers(len(X), size=round(BOOTSTRAP_SHARE * len(X))) for _ in range(FOREST_TREES))
-        self.trees_ = [
-            grow(bins, passed, np.bincount(rows, minlength=len(X)) * 1.0, GINI, limits, rng) for rows in samples
-        ]
+        grown = bagged(bins, passed, FOREST_TREES, round(BOOTSTRAP_SHARE * len(X)), limits, rng)
+        self.trees_ = [tree for tree, _ in grown]
 
     def _probability(self, X: NDArray) -> NDArray:
         bins = binned(X, self.edges_)

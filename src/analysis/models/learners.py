@@ -7,7 +7,6 @@ from typing import Any
 
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import get_tags
@@ -18,6 +17,7 @@ from analysis.features.scaling import make_scaler
 from analysis.models.baselines import HistoricalRate
 from analysis.models.ensemble import Blend
 from analysis.models.forests import BoostedTrees, RandomForest
+from analysis.models.network import Network
 from analysis.models.probit import Probit, StepwiseProbit
 from analysis.models.svm import KernelSvm
 
@@ -63,11 +63,6 @@ def _counts(*values: int) -> dict[str, int]:
     return {str(value): value for value in values}
 
 
-def _network() -> MLPClassifier:
-    # Weight decay in place of early stopping, which watches accuracy and so stops at once where one outcome dominates.
-    return MLPClassifier(alpha=1.0, learning_rate_init=0.003, tol=2e-3, n_iter_no_change=3, max_iter=500)
-
-
 def bart(engine: str) -> Learner:
     """BART on either engine."""
     trees = Tuning("trees", "n_trees", _counts(50, 100, 25, 200))
@@ -96,7 +91,7 @@ def base_learners(bart_engine: str = "numba") -> dict[str, Learner]:
         ),
         Learner("SVM", _scaled(KernelSvm()), tuning=Tuning("kernel", "model__kernel", kernels)),
         Learner("PROBIT", _scaled(Probit())),
-        Learner("ANN", _scaled(_network()), tuning=Tuning("hidden layers", "model__hidden_layer_sizes", layers)),
+        Learner("ANN", _scaled(Network()), tuning=Tuning("hidden layers", "model__hidden_layer_sizes", layers)),
         Learner("DT", DecisionTreeClassifier(max_depth=8, min_samples_leaf=25), handles_missing=True),
     ]
     return {learner.name: learner for learner in learners}

@@ -38,7 +38,7 @@ class Ranker:
         ranks, own = design.standardised(values, phase), np.eye(len(PHASES))[phase]
         self.forest = ExtraTreesRegressor(
             N_TREES, min_samples_leaf=LEAF_SIZE, max_features=FEATURE_SHARE, random_state=seed, n_jobs=1
-        ).fit(np.c_[ranks, own], lead[some], weight[some])
+        ).fit(np.asfortranarray(np.c_[ranks, own], np.float32), lead[some], weight[some])
         by_phase = np.hstack([ranks, *(ranks * column[:, None] for column in own.T), own])
         slopes = Ridge(SLOPE_SCALE**-2).fit(by_phase, lead[some], weight[some]).coef_[: -len(PHASES)]
         shared, *others = np.split(slopes, 1 + len(PHASES))

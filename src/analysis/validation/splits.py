@@ -131,5 +131,5 @@ def _places(keys: pd.Series, seed: int) -> pd.Series:
 
 
 def _hold_out(rows: pd.DataFrame, decided: pd.DataFrame, held: pd.Series, group_by: str) -> Sides:
-    unseen = pd.Index(group_keys(decided[held], group_by).unique())
-    return Sides(rows[unseen.get_indexer(group_keys(rows, group_by)) < 0], decided[~held], decided[held])
+    groups = pd.Series(pd.factorize(group_keys(rows, group_by))[0], rows.index)
+    return Sides(rows[~groups.isin(groups[decided.index[held]])], decided[~held], decided[held])

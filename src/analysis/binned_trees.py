@@ -1,12 +1,14 @@
-"""Classification trees on binned features, for the forest and the boosted trees.
+"""Classification trees on binned features, for the forest, the boosted trees and the selector RF_SE.
 
 They choose splits as scikit-learn's do, without sorting each node's rows. LightGBM and XGBoost would be as quick, but
 do not install on macOS without a system library.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 from scipy import special
 
@@ -31,6 +33,7 @@ class BinnedTree(NamedTuple):
     feature: NDArray
     goes_right: NDArray  # one bit for each bin
     share: NDArray  # of the node's weight that passed
+    gain: NDArray  # the weighted impurity that its split removes
 
 
 def find_edges(X: NDArray) -> list[NDArray]:
@@ -54,6 +57,15 @@ def binned(X: NDArray, edges: list[NDArray]) -> NDArray:
     return bins
 
 
+def bagged(
+    bins: NDArray, passed: NDArray, n_trees: int, n_rows: int, limits: Limits, rng: np.random.Generator
+) -> Iterator[tuple[BinnedTree, NDArray]]:
+    """A forest's trees, each on `n_rows` rows drawn with replacement, and with how often it drew each row."""
+    for _ in range(n_trees):
+        drawn = np.bincount(rng.integers(len(passed), size=n_rows), minlength=len(passed)).astype(float)
+        yield grow(bins, passed, drawn, GINI, limits, rng), drawn
+
+
 @allocating
 def grow(
     bins: NDArray, passed: NDArray, weight: NDArray, impurity: NDArray, limits: Limits, rng: np.random.Generator
@@ -61,7 +73,8 @@ def grow(
     """A tree on the rows that have any weight."""
     rows, wins = np.flatnonzero(weight), weight * passed
     size = 2 * len(rows) // limits.leaf_rows + 1
-    tree = BinnedTree(np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.uint64), np.zeros(size))
+    left, feature, sides = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.uint64)
+    tree = BinnedTree(left, feature, sides, np.zeros(size), np.zeros(size))
     features, tally, held = np.arange(len(bins)), np.zeros((BLANK + 1, 3)), np.empty(BLANK + 1, np.int64)
     waiting, n_nodes = [(0, 0, len(rows), 0)], 1
     while waiting:
@@ -80,44 +93,52 @@ def grow(
             n_held = _count(bins[features[tried]], here, weight, wins, tally, held)
             loss, goes_right = _best_cut(tally, held[:n_held], (len(here), total, won), impurity, limits.leaf_rows)
             splittable |= n_held > 1
+            for at in held[:n_held]:
+                tally[at, 0] = tally[at, 1] = tally[at, 2] = 0
             if loss < least:
                 least, tree.feature[node], tree.goes_right[node] = loss, features[tried], goes_right
         if least < np.inf:
             middle = start + _partition(here, bins[tree.feature[node]], tree.goes_right[node])
             waiting.append((n_nodes, start, middle, depth + 1))
             waiting.append((n_nodes + 1, middle, end, depth + 1))
-            tree.left[node], n_nodes = n_nodes, n_nodes + 2
+            tree.left[node], tree.gain[node], n_nodes = n_nodes, _loss(total, won, impurity) - least, n_nodes + 2
     return BinnedTree(
         tree.left[:n_nodes].copy(),
         tree.feature[:n_nodes].copy(),
         tree.goes_right[:n_nodes].copy(),
         tree.share[:n_nodes].copy(),
+        tree.gain[:n_nodes].copy(),
     )
 
 
 @allocating
 def leaf_shares(tree: BinnedTree, bins: NDArray) -> NDArray:
     """The share that passed in each row's leaf."""
-    shares = np.empty(bins.shape[1])
-    for row in range(len(shares)):
-        node = 0
-        while tree.left[node]:
-            node = tree.left[node] + np.int64(tree.goes_right[node] >> bins[tree.feature[node], row] & np.uint64(1))
-        shares[row] = tree.share[node]
+    shares, rows = np.empty(bins.shape[1]), np.arange(bins.shape[1])
+    # Node by node: one row after another would wait at each step for the last one's result.
+    waiting = [(0, 0, len(rows))]
+    while waiting:
+        node, start, end = waiting.pop()
+        if not tree.left[node]:
+            for row in rows[start:end]:
+                shares[row] = tree.share[node]
+        elif start < end:
+            middle = start + _partition(rows[start:end], bins[tree.feature[node]], tree.goes_right[node])
+            waiting.append((tree.left[node], start, middle))
+            waiting.append((tree.left[node] + 1, middle, end))
     return shares
 
 
 @kernel
 def _count(bins: NDArray, rows: NDArray, weight: NDArray, wins: NDArray, tally: NDArray, held: NDArray) -> int:
-    """Tally each bin's rows, weight and wins. List the bins that hold any in `held`, and return how many do."""
-    tally[:] = 0
+    """Add to each bin's rows, weight and wins. List the bins that hold any in `held`, and return how many do."""
+    n_held, bits = 0, np.uint64(0)
     for row in rows:
         cell = tally[bins[row]]
         cell[0], cell[1], cell[2] = cell[0] + 1, cell[1] + weight[row], cell[2] + wins[row]
-    n_held = 0
-    for at in range(BLANK + 1):
-        held[n_held] = at
-        n_held += tally[at, 0] > 0
+        bits |= np.uint64(1) << bins[row]
+    while bits:
+        held[n_held], n_held, bits = trailing_zeros(bits), n_held + 1, bits & (bits - np.uint64(1))
     return n_held
 
 
