@@ -22,13 +22,14 @@ page = DriversPage("drivers", study)
 # %% [markdown]
 # ## Alone and in pairs
 #
-# One BART a phase is fitted on all decided projects, with many chains. A feature's *inclusion proportion* is its share
-# of all the splits in all the sampled trees. Two features *interact* when one splits below the other, so that its
-# effect depends on the first. [The data](data.html) defines every feature.
+# For each phase, BART is fitted on all decided projects: with many trees for its intervals, and with few, so that the
+# features compete, for counting splits. A feature's *inclusion proportion* is its share of all the splits in all the
+# sampled trees. Two features *interact* when one splits below the other, so that its effect depends on the first.
+# [The data](data.html) defines every feature.
 
 # %%
 drivers = study.drivers
-fits = drivers.fits  # by phase: a BartClassifier as `.model`, and the `.features` that it was fitted on
+fits = drivers.fits  # by phase: BartClassifiers as `.model` and `.sparse`, and the `.features` they were fitted on
 
 shares = drivers.inclusion()
 page.plot_inclusion(shares, top=10)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
-from analysis.bart import INFERENCE
+from analysis.bart import IMPORTANCE, INFERENCE
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=30, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -45,10 +45,11 @@ def cache_dir(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def short_chains(tmp_path_factory):
-    """Forecasts from fewer chains, in a cache of their own, for tests that do not judge the sampler."""
+    """Forecasts from shorter chains, in a cache of their own, for tests that do not judge the sampler."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PHASEBOOK_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        patch.setitem(INFERENCE, "n_chains", 3)
+        patch.setitem(INFERENCE, "thin", 1)
+        patch.setitem(IMPORTANCE, "n_chains", 3)
         yield
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+import threadpoolctl
 from sklearn.ensemble import RandomForestClassifier
 
 from analysis import Study, workers
@@ -46,13 +47,12 @@ def test_results_and_progress_do_not_depend_on_the_number_of_workers():
     assert reports == [("Fits", done, 4) for done in range(5)] * 2
 
 
-def test_threaded_jobs_run_here_on_as_many_threads_as_there_are_workers():
-    def where():
-        return os.getpid(), joblib.effective_n_jobs(None)
+def test_a_job_keeps_to_one_thread():
+    def threads():
+        return {joblib.effective_n_jobs(None), *(pool["num_threads"] for pool in threadpoolctl.threadpool_info())}
 
-    run = partial(workers.run_all, [where] * 2, title="Fits", workers=3, scheduler=None)
-    assert [found for _, found in run(threaded=True)] == [(os.getpid(), 3)] * 2
-    assert [threads for _, (_, threads) in run(workers=2)] == [1, 1]
+    with joblib.parallel_config(n_jobs=3):
+        assert list(workers.run_all([threads], title="Fits", workers=2, scheduler=None)) == [(0, {1})]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(require, tmp_path, monkeypatch):

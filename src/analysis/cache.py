@@ -24,11 +24,18 @@ MAX_BYTES = 2 * 10**9
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "statsmodels", "numba", "pymc", "pymc-bart", "arviz-stats")
 # These only show results, so a change to them leaves cached results standing.
 PRESENTATION = ("exhibits", "publish", "cli", "_sources")
+_SOURCES = (".py", ".yml", ".csv", ".sha256")  # the dictionaries count as code
 
 
 def cache_folder() -> Path:
     """The user's cache folder, unless `PHASEBOOK_CACHE_DIR` names another. It can be deleted at any time."""
     return Path(os.environ.get("PHASEBOOK_CACHE_DIR") or platformdirs.user_cache_dir("phasebook")).absolute()
+
+
+def digest(path: Path) -> str:
+    """A hash of a file's content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def library_versions() -> dict[str, str]:
@@ -39,12 +46,12 @@ def library_versions() -> dict[str, str]:
 @cache
 def code_fingerprint(package: Path = Path(__file__).parent) -> str:
     """A hash of the code that computes results, and of the libraries under it."""
-    digest = hashlib.sha256(repr(library_versions()).encode())
-    for path in sorted(package.rglob("*.py")):
+    hashed = hashlib.sha256(repr(library_versions()).encode())
+    for path in sorted(path for path in package.rglob("*.*") if path.suffix in _SOURCES):
         relative = path.relative_to(package)
         if Path(relative.parts[0]).stem not in PRESENTATION:
-            digest.update(relative.as_posix().encode() + path.read_bytes())
-    return digest.hexdigest()
+            hashed.update(relative.as_posix().encode() + path.read_bytes())
+    return hashed.hexdigest()
 
 
 class Cache:

@@ -52,10 +52,10 @@ class Experiment:
         """A result for each item of each batch, cached alone. A batch's missing items make one job."""
         return self._gather(function, function, batches, title)
 
-    def run(self, jobs: Sequence[Callable[[], Any]], title: str, threaded: bool = False) -> Iterator[tuple[int, Any]]:
+    def run(self, jobs: Sequence[Callable[[], Any]], title: str) -> Iterator[tuple[int, Any]]:
         """Yield each job's position and result as it finishes."""
         workers, scheduler = self.settings.jobs, self.settings.scheduler
-        return run_all(jobs, title=title, workers=workers, scheduler=scheduler, threaded=threaded)
+        return run_all(jobs, title=title, workers=workers, scheduler=scheduler)
 
     def key(self, function: Callable[..., Any], *arguments: Hashable) -> tuple[object, ...]:
         """The cache key of a call."""

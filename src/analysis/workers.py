@@ -38,23 +38,17 @@ def reporting_to(listener: Listener) -> Iterator[None]:
 
 
 def run_all(
-    jobs: Sequence[Callable[[], Any]], *, title: str, workers: int | None, scheduler: str | None, threaded: bool = False
+    jobs: Sequence[Callable[[], Any]], *, title: str, workers: int | None, scheduler: str | None
 ) -> Iterator[tuple[int, Any]]:
-    """Yield each job's position and result as it finishes.
-
-    A few long jobs would leave cores idle. If they are `threaded`, as BART's chains can be, they run in turn in this
-    process, each on all the workers' cores.
-    """
+    """Yield each job's position and result as it finishes."""
     if not jobs:
         return
     report = _listener.get() or _notebook_listener()
     report(title, 0, len(jobs))
-    cores = workers or -1
-    threads = cores if threaded and not scheduler else 1
-    parallel = _on_cluster(scheduler) if scheduler else _on_cores(1 if threaded or len(jobs) == 1 else cores)
+    parallel = _on_cluster(scheduler) if scheduler else _on_cores(1 if len(jobs) == 1 else workers or -1)
     if scheduler:
         jobs = [partial(_if_alike, code_fingerprint(), job) for job in jobs]
-    results = parallel(joblib.delayed(_run)(position, job, threads) for position, job in enumerate(jobs))
+    results = parallel(joblib.delayed(_run)(position, job) for position, job in enumerate(jobs))
     for done, result in enumerate(results, start=1):
         report(title, done, len(jobs))
         yield result
@@ -67,9 +61,9 @@ def run_here[T](job: Callable[[], T]) -> T:
         return job()
 
 
-def _run(position: int, job: Callable[[], Any], threads: int) -> tuple[int, Any]:
+def _run(position: int, job: Callable[[], Any]) -> tuple[int, Any]:
     # Left alone, Dask would also spread each forest inside a job over the cluster.
-    with joblib.parallel_config(backend="threading", n_jobs=threads):
+    with joblib.parallel_config(backend="threading", n_jobs=1):
         return position, run_here(job)
 
 

@@ -8,6 +8,7 @@ from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from analysis.binned_trees import BLANK, ENTROPY, GINI, Limits, binned, find_edges, grow, leaf_shares
+from analysis.features.selection import out_of_bag
 from analysis.models import forests
 
 
@@ -29,6 +30,8 @@ def test_a_weighted_tree_is_scikit_learns(criterion, impurity, blanks, seed):
     edges = find_edges(X)
     ours = grow(binned(X, edges), passed, weight, impurity, Limits(6, 5, 20), np.random.default_rng(0))
     np.testing.assert_allclose(leaf_shares(ours, binned(X, edges)), theirs.predict_proba(X)[:, 1])
+    gains = np.bincount(ours.feature, ours.gain, 6)
+    np.testing.assert_allclose(gains / gains.sum(), theirs.feature_importances_, atol=0.01)  # small cuts can tie
 
 
 def test_boosting_is_scikit_learns(monkeypatch):
@@ -49,6 +52,15 @@ def test_the_forest_is_as_near_to_scikit_learns_as_its_own_next_seed():
         for forest in (*(RandomForestClassifier(150, random_state=s, **stock) for s in (0, 1)), forests.RandomForest(2))
     )
     assert np.abs(ours - first).mean() < 1.2 * np.abs(second - first).mean()
+
+
+def test_the_selectors_forest_has_scikit_learns_error_and_importances():
+    X, passed, _ = problem(0, n=3000)
+    theirs = RandomForestClassifier(50, min_samples_leaf=8, max_samples=1000, oob_score=True, random_state=0)
+    chances, importance = out_of_bag(binned(X, find_edges(X)), passed, np.random.default_rng(0))
+    error = np.mean((theirs.fit(X, passed).oob_decision_function_[:, 1] - passed) ** 2)
+    assert np.mean((chances - passed) ** 2) == pytest.approx(error, abs=0.003)
+    np.testing.assert_allclose(importance, theirs.feature_importances_, atol=0.03)
 
 
 @given(st.lists(st.floats(-1e9, 1e9) | st.just(np.nan), min_size=1, max_size=20), st.integers(0, 300))

@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from scipy import optimize, special
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import BartClassifier
@@ -10,6 +12,7 @@ from analysis.auc import auc
 from analysis.models.ensemble import Blend
 from analysis.models.forests import BoostedTrees, RandomForest
 from analysis.models.learners import base_learners
+from analysis.models.network import Network
 from analysis.models.probit import Probit, StepwiseProbit, coefficients
 from analysis.models.svm import KernelSvm
 from tests.recorded import STEP_COLUMNS, probit_problem
@@ -22,6 +25,7 @@ from tests.recorded import STEP_COLUMNS, probit_problem
         Probit(),
         StepwiseProbit(),
         KernelSvm(),
+        Network(),
         RandomForest(),
         BoostedTrees(),
     ],
@@ -67,6 +71,29 @@ def test_discr_copes_with_constant_collinear_and_separating_columns():
     perfect = StepwiseProbit().fit(y[:, None], y)
     assert auc(y, perfect.predict_proba(y[:, None])[:, 1]) == 1
     assert coefficients(perfect.to_statsmodels(pd.DataFrame({"y": y * 1.0}), y))["separates"].all()
+
+
+@pytest.mark.parametrize("layers", [(32,), (32, 16, 8)])
+def test_the_network_is_scikit_learns(layers):
+    X, y = (part[:330] for part in probit_problem(0))  # the last batch is a short one
+    stock = {"alpha": 1.0, "learning_rate_init": 0.003, "tol": 2e-3, "n_iter_no_change": 3, "max_iter": 500}
+    ours, theirs = Network(layers, 5).fit(X, y), MLPClassifier(layers, random_state=5, **stock).fit(X, y)
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "stock"),
+    [
+        ("linear", LinearSVC(class_weight="balanced", tol=1e-8)),
+        ("rbf", SVC(class_weight="balanced", gamma="auto")),
+        ("poly", SVC(class_weight="balanced", gamma="auto", kernel="poly", degree=2, coef0=1)),
+    ],
+)
+def test_the_svms_margins_are_scikit_learns(kernel, stock):
+    X, y = probit_problem(0)
+    y = y & (X[:, 0] > -0.5)  # so that the weights matter
+    ours = KernelSvm(kernel)._machine(*X.shape).fit(X, y)
+    np.testing.assert_allclose(ours.decision_function(X), stock.fit(X, y).decision_function(X), atol=0.01)
 
 
 def test_the_approximate_kernel_ranks_as_the_exact_one():

@@ -18,10 +18,10 @@ import pandas as pd
 import psutil
 import pytest
 
+from analysis.cache import digest
 from analysis.data.simulator import simulate
 from analysis.publish import BuildError
 from analysis.publish.build import Book
-from analysis.publish.folder import digest
 from analysis.publish.sources import Sources
 from analysis.settings import Settings
 

@@ -16,10 +16,16 @@ from analysis.bart.schedule import Schedule
 if TYPE_CHECKING:
     from xarray import DataTree
 
-INFERENCE: dict[str, Any] = {"n_chains": 20, "n_burn": 400, "n_draws": 50, "thin": 10}
-"""Settings for importances and intervals. The defaults are enough only to rank rows.
+INFERENCE: dict[str, Any] = {"n_trees": 200, "n_chains": 4, "n_burn": 150, "n_draws": 250, "thin": 5}
+"""Settings for intervals. The defaults are enough only to rank rows.
 
-A chain stays near the trees that it first finds, so many short chains cover the posterior better than a few long ones.
+Among many small trees each is easily replaced, so a chain forgets the trees that it first found.
+"""
+
+IMPORTANCE: dict[str, Any] = {"n_trees": 50, "n_chains": 10, "n_burn": 300, "n_draws": 50, "thin": 8}
+"""Settings for inclusion proportions and interactions.
+
+Features compete for splits only if trees are few. Such a chain stays near its first trees, so many are pooled.
 """
 
 _BLOCK = 1024  # rows predicted at a time

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.atomic import writing
-from analysis.cache import Cache
+from analysis.cache import Cache, digest
 from analysis.cli import arguments
 from analysis.cli.progress import Terminal
 from analysis.data.export import SUFFIXES, check_destination, encoded, write_table
 from analysis.errors import InputError
-from analysis.publish.folder import digest
 from analysis.publish.sources import PACKAGE
 from analysis.settings import Settings
 

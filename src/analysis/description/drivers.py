@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.bart import INFERENCE, BartClassifier
+from analysis.bart import IMPORTANCE, INFERENCE, BartClassifier
 from analysis.contents import Contents
 from analysis.data import schema
 from analysis.data.table import ProjectTable
@@ -35,15 +35,16 @@ ENGINE_CHECK_ROWS = 2_000
 
 @dataclass(frozen=True)
 class Fitted:
-    """One phase's BART, the rows that it was fitted on in random order, and its partial dependence."""
+    """One phase's BART, one of fewer trees for counting splits, their rows in random order, and partial dependence."""
 
     model: BartClassifier
+    sparse: BartClassifier
     features: pd.DataFrame
     dependence: pd.DataFrame
 
 
 class Drivers(Contents):
-    """One long-run BART a phase, on its decided projects with all features and their blanks."""
+    """Long runs of BART for each phase, on its decided projects with all features and their blanks."""
 
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -51,14 +52,14 @@ class Drivers(Contents):
 
     @cached_property
     def fits(self) -> dict[str, Fitted]:
-        """For each phase, the fitted `model` and its `features`."""
+        """For each phase, the fitted `model`, the `sparse` one, and their `features`."""
         engine, phases = self.experiment.settings.bart_engine, self.comparison.phases
         calls = [(self.comparison.protocol, phase, engine) for phase in phases]
         return dict(zip(phases, self.experiment.map(_fit, calls, "Sampling BART's posterior"), strict=True))
 
     def inclusion(self) -> pd.DataFrame:
         """Each feature's `share` of all splits."""
-        return self._labelled({phase: _inclusion(f.model, f.features) for phase, f in self.fits.items()}, "feature")
+        return self._labelled({phase: _inclusion(f.sparse, f.features) for phase, f in self.fits.items()}, "feature")
 
     def interactions(self) -> pd.DataFrame:
         """Each pair's `share` of the pairs of features that split on one path of a tree."""
@@ -121,10 +122,13 @@ def _fit(table: ProjectTable, protocol: Protocol, phase: str, engine: str) -> Fi
     design = Design(tuple(table.withheld), random_state=seed).fit(table.rows[for_comparison(table)])
     features = design.cross_transform(rows)
     features = features[varying_columns(features)]
-    model = bart(engine).build("", seed).set_params(**INFERENCE).fit(features, schema.outcomes(rows))
-    profiled = [name for name in _inclusion(model, features)["feature"] if features[name].nunique() > 1][:N_PROFILED]
+    model, sparse = (
+        bart(engine).build("", seed).set_params(**settings).fit(features, schema.outcomes(rows))
+        for settings in (INFERENCE, IMPORTANCE)
+    )
+    profiled = [name for name in _inclusion(sparse, features)["feature"] if features[name].nunique() > 1][:N_PROFILED]
     curves = [_dependence(model, features.head(N_SAMPLED), features[name]) for name in profiled]
-    return Fitted(model, features, pd.concat(curves))
+    return Fitted(model, sparse, features, pd.concat(curves))
 
 
 def _inclusion(model: BartClassifier, features: pd.DataFrame) -> pd.DataFrame:
@@ -135,7 +139,7 @@ def _inclusion(model: BartClassifier, features: pd.DataFrame) -> pd.DataFrame:
 def _interactions(fit: Fitted) -> pd.DataFrame:
     names = fit.features.columns
     first, second = np.triu_indices(len(names), k=1)
-    pairs = {"first": names[first], "second": names[second], "share": fit.model.interactions_[first, second]}
+    pairs = {"first": names[first], "second": names[second], "share": fit.sparse.interactions_[first, second]}
     return pd.DataFrame(pairs).sort_values("share", ascending=False, kind="stable")
 
 

@@ -12,11 +12,10 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from analysis.cache import Cache
+from analysis.cache import Cache, digest
 from analysis.data.table import ProjectTable
 from analysis.exhibits import provenance
 from analysis.publish import Reporter, engine, notebooks
-from analysis.publish.folder import digest
 from analysis.publish.kernel import Kernel
 from analysis.publish.pages import Executed
 from analysis.publish.processes import Processes

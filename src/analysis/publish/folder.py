@@ -1,6 +1,5 @@
 """The output folder. It changes only when a new book is complete, and only in files that Phasebook wrote."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -11,17 +10,13 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from analysis.cache import digest
 from analysis.errors import InputError
 
 STATE = ".phasebook"
 # Executed notebooks as the next run reads them. Those in notebooks/ are the reader's to open and change.
 KEPT = f"{STATE}/pages"
 _MANIFEST = f"{STATE}/files.json"  # each file that Phasebook wrote, with its hash
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class OutputFolder:

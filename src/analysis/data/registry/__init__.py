@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-import pooch
 
-from analysis.cache import Cache
+from analysis.cache import Cache, digest
 from analysis.data import ctgov
 from analysis.data.ctgov import folder, store
 from analysis.data.ctgov.records import Studies
@@ -81,7 +80,7 @@ def _hashes(path: Path) -> list[tuple[str, str]]:
     if not path.exists():
         raise InputError(f"Cannot read {path}: there is no such file or folder.")
     files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return [(file.name, pooch.file_hash(file)) for file in files if file.is_file()]
+    return [(file.name, digest(file)) for file in files if file.is_file()]
 
 
 def project_table(

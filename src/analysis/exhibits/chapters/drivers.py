@@ -23,7 +23,7 @@ class DriversPage(Page):
             + (
                 "the chains agree."
                 if agree
-                else "single chains miss the usual standard of {usual}, so many are pooled."
+                else "single chains miss the usual standard of {usual}, so they are pooled."
             ),
             leaders=verdicts.bullets(inline("**{f.label}** in phase {f.phase}", f=first) for first in leaders),
             rhat=checks["rhat_median"].tolist(),
