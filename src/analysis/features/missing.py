@@ -15,6 +15,8 @@ from analysis.features.scaling import make_scaler
 
 MAX_DONORS = 5_000  # beyond this, neighbours come from a random sample, and time stays linear in the rows
 MAX_MISSING_SHARE = 0.7  # complete-case analysis drops emptier features first
+_AT_ONCE = 8  # features in one pass over the donors
+_BLOCK = 32  # donors, which are passed over if even their nearest is too far
 
 
 class NeighbourImputer(TransformerMixin, BaseEstimator):
@@ -42,55 +44,71 @@ class NeighbourImputer(TransformerMixin, BaseEstimator):
         gaps = np.isnan(values).any(axis=1)
         if gaps.any():
             rows, donors = (self.scaler_.transform(part).astype(np.float32) for part in (values[gaps], self.donors_))
-            filled, known, lent = (
-                np.ascontiguousarray(a.T) for a in (np.nan_to_num(donors), ~np.isnan(donors), self.donors_)
-            )
-            found = _neighbour_means(np.ascontiguousarray(rows), filled, known, lent, self.n_neighbors)
+            padding = (0, 0), (0, -rows.shape[1] % _AT_ONCE)
+            padded, donors = (np.pad(part, padding, constant_values=np.nan) for part in (rows, donors))
+            found = _neighbour_means(*map(np.ascontiguousarray, (padded, donors.T, self.donors_.T)), self.n_neighbors)
             values[gaps] = np.where(np.isnan(rows), np.where(np.isnan(found), self.means_, found), values[gaps])
         return pd.DataFrame(values, index=X.index, columns=X.columns) if isinstance(X, pd.DataFrame) else values
 
 
 @allocating
-def _neighbour_means(rows: NDArray, donors: NDArray, known: NDArray, values: NDArray, k: int) -> NDArray:
-    """For each NaN of `rows` (n, p), the mean of `values` over the k nearest `donors`; those three are (p, donors)."""
-    means = np.full(rows.shape, np.nan)
+def _neighbour_means(rows: NDArray, donors: NDArray, values: NDArray, k: int) -> NDArray:
+    """For each NaN of `rows` (n, p), the mean of `values` over the k nearest `donors`; those two are (p, donors)."""
+    means = np.full((len(rows), len(values)), np.nan)
     for i in range(len(rows)):
-        distance = _distances(rows[i], donors, known)
-        for j in range(rows.shape[1]):
+        distance = _distances(rows[i], donors)
+        least = _least_of_each_block(distance)
+        for j in range(len(values)):
             if np.isnan(rows[i, j]):
-                means[i, j] = _mean_of_nearest(distance, known[j], values[j], k)
+                means[i, j] = _mean_of_nearest(distance, least, values[j], k)
     return means
 
 
 @allocating
-def _distances(row: NDArray, donors: NDArray, known: NDArray) -> NDArray:
-    """The mean squared difference to each donor, over the features that both have; NaN if they share none."""
+def _distances(row: NDArray, donors: NDArray) -> NDArray:
+    """The mean squared difference to each donor, over the features that both have; infinite if they share none."""
     squares = np.zeros(donors.shape[1], np.float32)
     shared = np.zeros(donors.shape[1], np.float32)
-    for j in range(len(row)):
-        value = row[j]
-        if not np.isnan(value):
-            for d in range(len(squares)):
-                both = np.float32(known[j, d])
-                gap = donors[j, d] - value
-                squares[d] += both * gap * gap
-                shared[d] += both
+    for first in range(0, len(row), _AT_ONCE):
+        own, theirs = row[first:], donors[first:]
+        for d in range(len(squares)):
+            square, count = squares[d], shared[d]
+            for j in range(_AT_ONCE):
+                gap = theirs[j, d] - own[j]
+                square += gap * gap if gap == gap else np.float32(0)
+                count += np.float32(gap == gap)
+            squares[d], shared[d] = square, count
     for d in range(len(squares)):
-        squares[d] /= shared[d]
+        squares[d] = squares[d] / shared[d] if shared[d] else np.inf
     return squares
 
 
 @allocating
-def _mean_of_nearest(distance: NDArray, known: NDArray, values: NDArray, k: int) -> float:
+def _least_of_each_block(distance: NDArray) -> NDArray:
+    """A last block that is not full gets 0."""
+    # Positive floats sort as their bits do, and only a minimum of integers vectorises.
+    bits, least = distance.view(np.int32), np.zeros(-(-len(distance) // _BLOCK), np.int32)
+    for block in range(len(distance) // _BLOCK):
+        some = bits[block * _BLOCK :]
+        smallest = some[0]
+        for d in range(_BLOCK):
+            smallest = min(smallest, some[d])
+        least[block] = smallest
+    return least.view(np.float32)
+
+
+@allocating
+def _mean_of_nearest(distance: NDArray, least: NDArray, values: NDArray, k: int) -> float:
     nearest, held = np.full(k, np.inf, np.float32), np.zeros(k)
     farthest, found = 0, 0
     limit = nearest[0]
-    for d in range(len(distance)):
-        if distance[d] < limit and known[d]:
-            nearest[farthest], held[farthest] = distance[d], values[d]
-            farthest = int(nearest.argmax())
-            limit = nearest[farthest]
-            found += 1
+    for block in range(len(least)):
+        for d in range(block * _BLOCK, min((block + 1) * _BLOCK, len(distance)) if least[block] < limit else 0):
+            if distance[d] < limit and not np.isnan(values[d]):
+                nearest[farthest], held[farthest] = distance[d], values[d]
+                farthest = int(nearest.argmax())
+                limit = nearest[farthest]
+                found += 1
     return held.sum() / min(found, k)
 
 

@@ -42,7 +42,7 @@ class LassoSelector(Selector):
 
     def _merit(self, X: NDArray, y: NDArray) -> NDArray:
         folds = KFold(5, shuffle=True, random_state=self.random_state)
-        lasso = LassoCV(alphas=20, eps=0.01, cv=folds, tol=1e-3, max_iter=5000)
+        lasso = LassoCV(alphas=20, eps=0.01, cv=folds, tol=1e-3, max_iter=5000, precompute=True)
         return np.abs(lasso.fit(make_scaler().fit_transform(X), y).coef_)
 
 
