@@ -15,9 +15,8 @@ cost_of_capital = None
 
 # %%
 from analysis import Study
-from analysis.data import literature
 from analysis.exhibits.chapters.pipeline import PipelinePage
-from analysis.forecast import costs
+from analysis.forecast import costs, literature
 
 study = Study.from_parameters(globals())
 page = PipelinePage("pipeline", study)

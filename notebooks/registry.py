@@ -15,8 +15,8 @@ corrections = None
 
 # %%
 from analysis import Study
-from analysis.data.literature import literature_rates
 from analysis.exhibits.chapters.registry import RegistryPage
+from analysis.forecast.literature import literature_rates
 
 study = Study.from_parameters(globals())
 page = RegistryPage("registry", study)

@@ -1,9 +1,12 @@
 """The area under the ROC curve, and DeLong's interval for it."""
 
+from typing import Final
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Z_95 = 1.959963984540054
+_SIDES: Final = ("left", "right")
 
 
 def auc(y: ArrayLike, score: ArrayLike) -> float:
@@ -19,10 +22,12 @@ def concordance(y: ArrayLike, score: ArrayLike, weights: NDArray) -> tuple[NDArr
     """
     passed, score = np.asarray(y, dtype=bool), np.asarray(score, dtype=float)
     order = score.argsort()
-    ties = np.unique(score[order], return_index=True)[1]
-    successes, failures = (np.add.reduceat((weights * side)[:, order], ties, axis=1) for side in (passed, ~passed))
-    wins = (successes * (failures.cumsum(axis=1) - failures / 2)).sum(axis=1)
-    return wins, successes.sum(axis=1) * failures.sum(axis=1)
+    successes, failures = order[passed[order]], order[~passed[order]]
+    below = np.zeros((len(failures) + 1, len(weights)))  # the weight of so many of the lowest failures
+    np.cumsum(weights.T[failures], axis=0, out=below[1:])
+    beaten = sum(below[np.searchsorted(score[failures], score[successes], side)] for side in _SIDES) / 2
+    held = weights.T[successes]
+    return (held * beaten).sum(axis=0), held.sum(axis=0) * below[-1]
 
 
 def delong(y: ArrayLike, score: ArrayLike) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Published figures: the literature's phase success rates, and the paper's own results for its pipeline."""
+"""The phase success rates that the literature has published."""
 
 import numpy as np
 import pandas as pd
@@ -20,24 +20,6 @@ STUDIES = pd.DataFrame(
         ("BIO, Informa and QLS 2021", 0.520, 0.289, 0.578, 0.524, 12728, "transitions", True),
     ],
     columns=["study", "I", "II", "III_to_filing", "III_to_approval", "size", "unit", "averaged"],
-)
-
-PAPER_PIPELINE = {"completion": 0.159, "literature": 0.147, "approvals_change": 0.082, "cost_change": -0.039}
-
-PAPER_IMPUTED_BACC = (0.76, 0.81, 0.78)
-PAPER_UPLIFTS = pd.DataFrame(
-    [
-        (attribute, phase, points)
-        for attribute, uplifts in {
-            "orphan": (27, 7),
-            "expedited": (21, 14),
-            "mechanism:elsewhere": (17, 13),
-            "molecule:elsewhere": (22, 22),
-            "cost:high": (14, 3),
-        }.items()
-        for phase, points in zip(("II", "III"), uplifts, strict=True)
-    ],
-    columns=["attribute", "phase", "published"],
 )
 
 

@@ -7,12 +7,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from analysis.data import schema
-from analysis.data.literature import PAPER_UPLIFTS
 from analysis.data.table import ProjectTable
 from analysis.errors import UnsupportedError
 from analysis.features.names import feature_label
 from analysis.features.track_records import ELSEWHERE, TrackRecords
 from analysis.forecast.intervals import summary
+from analysis.forecast.literature import PAPER_UPLIFTS
 from analysis.forecast.path import LaunchPath
 
 THIN = 20  # a mean of fewer projects describes those projects, not their kind

@@ -1,4 +1,4 @@
-"""Execute chapters: the parts of the book side by side, each in a kernel of its own, and the front page last."""
+"""Execute chapters: each part of the book in a kernel of its own, and the front page last."""
 
 import pickle
 import time
@@ -23,6 +23,7 @@ from analysis.publish.sources import PACKAGE, Sources
 from analysis.settings import Settings
 
 _DRAWING_LIBRARIES = ("matplotlib", "seaborn", "itables", "arviz-plots")
+_MOST_SIDE_BY_SIDE = 40_000  # projects; on more, one part alone takes gigabytes
 
 
 class Chapters:
@@ -52,21 +53,27 @@ class Chapters:
 
         parts = [part for whole in self._sources.parts() if (part := [name for name in whole if name in missing])]
         if len(parts) > 1 and self._cores > 1:
-            self._side_by_side(run_part, parts, processes)
+            self._in_own_kernels(run_part, parts, processes)
         run_part([name for name in missing if name not in pages], processes.kernel, None)
         return pages
 
-    def _side_by_side(self, run_part: Callable[..., None], parts: list[list[str]], processes: Processes) -> None:
-        """While one part draws its figures or imports a library, another has the cores."""
+    def _in_own_kernels(self, run_part: Callable[..., None], parts: list[list[str]], processes: Processes) -> None:
+        """While one part draws its figures or imports a library, another has the cores, unless memory forbids."""
+
+        def run_in(kernel: Kernel, part: list[str], jobs: int | None) -> None:
+            run_part(part, kernel, jobs)
+            if kernel is not processes.kernel:
+                kernel.close()  # its memory is free for the rest
+
         # The longest part fits the most. The others get fewer workers, each of which holds a copy of the table.
         longest, *others = sorted(parts, key=len, reverse=True)
-        work = [(longest, processes.kernel, None), *((p, processes.another_kernel(), self._cores // 2) for p in others)]
-        with ThreadPoolExecutor(len(work)) as threads:
+        work = [*((processes.another_kernel(), p, self._cores // 2) for p in others), (processes.kernel, longest, None)]
+        with ThreadPoolExecutor(len(work) if self._table.n_projects <= _MOST_SIDE_BY_SIDE else 1) as threads:
             try:
-                for finished in as_completed([threads.submit(run_part, *arguments) for arguments in work]):
+                for finished in as_completed([threads.submit(run_in, *arguments) for arguments in work]):
                     finished.result()
             except BaseException:
-                for _, kernel, _ in work:
+                for kernel, _, _ in work:
                     kernel.close()
                 raise
 
