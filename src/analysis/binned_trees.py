@@ -138,7 +138,8 @@ def _count(bins: NDArray, rows: NDArray, weight: NDArray, wins: NDArray, tally: 
         cell[0], cell[1], cell[2] = cell[0] + 1, cell[1] + weight[row], cell[2] + wins[row]
         bits |= np.uint64(1) << bins[row]
     while bits:
-        held[n_held], n_held, bits = trailing_zeros(bits), n_held + 1, bits & (bits - np.uint64(1))
+        held[n_held] = trailing_zeros(bits)  # type: ignore[call-arg]
+        n_held, bits = n_held + 1, bits & (bits - np.uint64(1))
     return n_held
 
 
