@@ -31,8 +31,8 @@ lowest: | $(UV) ## Smoke-test the oldest libraries that pyproject.toml allows.
 lab: .venv/installed-lab
 	$(RUN)/jupyter lab
 
-constraints: $(UV) ## Pin the versions that pyproject.toml allows.
-	$(UV) pip compile --quiet --universal --all-extras --no-header --no-annotate pyproject.toml -o constraints.txt
+constraints: $(UV) ## Pin the newest versions that pyproject.toml allows.
+	$(UV) pip compile --quiet --upgrade --universal --all-extras --no-header --no-annotate pyproject.toml -o constraints.txt
 
 clean:
 	rm -rf _build .venv .venv-lowest .tools

@@ -68,7 +68,7 @@ class Cache:
         path = self._path(key)
         try:  # zlib's checksum turns any damage into a miss, where a bare pickle could load a wrong number
             stored = zlib.decompress(path.read_bytes())
-        except (OSError, zlib.error):
+        except OSError, zlib.error:
             raise KeyError(key) from None
         with suppress(OSError):  # a read-only cache still answers
             os.utime(path)

@@ -38,7 +38,7 @@ def test_rows_read_and_left_out_add_up_to_the_published_counts(table):
 def test_the_cohorts_have_the_known_sizes(table):
     first, second = (
         pd.crosstab(rows["fate"], rows["phase"])
-        for rows in map(cohorts.cohort, table.snapshots, [table.snapshots[1], table])
+        for rows in map(cohorts.cohort, table.snapshots, [table.snapshots[1], table], strict=True)
     )
     assert first.loc["partly_stopped"].sum() == 2486
     assert {"failed", "stopped_unphased"}.isdisjoint(first.index)

@@ -121,7 +121,7 @@ class BartClassifier(ClassifierMixin, BaseEstimator):
         choice = self.predict_proba(X).argmax(axis=1)
         return self.classes_[choice]
 
-    def to_arviz(self, X: ArrayLike) -> "DataTree":
+    def to_arviz(self, X: ArrayLike) -> DataTree:
         """The posterior in ArviZ's format: `probability[chain, draw, row]` for `X`, and `n_splits[chain, draw]`."""
         from arviz_base import from_dict  # takes a second to import
 

@@ -101,7 +101,7 @@ def require_files(settings: Settings) -> list[Path]:
     return [path if path.is_dir() else require_file(path) for path in input_files(settings)]
 
 
-def require_portfolio(settings: Settings, table: "ProjectTable") -> None:
+def require_portfolio(settings: Settings, table: ProjectTable) -> None:
     """The last chapters would find these mistakes too, but only after all the others have run."""
     if settings.previous:
         from analysis.data.saved_forecast import read_forecast

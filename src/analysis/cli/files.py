@@ -84,7 +84,7 @@ def _said(caught: list[warnings.WarningMessage]) -> list[str]:
     return [f"Warning: {warning.message}" for warning in caught]
 
 
-def _page(study: "Study") -> str:
+def _page(study: Study) -> str:
     """The file to send. It holds rows of a user's own table only where they ask for them."""
     from analysis.decisions.cards import ValuedCards
     from analysis.exhibits.cards import sent

@@ -23,7 +23,7 @@ def from_api(query: Query, out: Path, address: str | None, pause: float) -> None
         try:
             with terminal.step("Import"):
                 studies = fetch(client, query, pages, terminal.advance)
-        except (InputError, KeyboardInterrupt):
+        except InputError, KeyboardInterrupt:
             if (pages / "0").exists():
                 terminal.tell("No snapshot was added. The same command goes on from the last whole page.")
             raise

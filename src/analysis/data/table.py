@@ -52,7 +52,7 @@ class ProjectTable:
     rows: Copied = Copied()
     source: Source = Source("DataFrame")
     known_at: pd.Timestamp | None = None
-    snapshots: tuple["ProjectTable", ...] = ()
+    snapshots: tuple[ProjectTable, ...] = ()
     left_out: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": [], "reason": []}))
     events: Events | None = None
     is_selection: bool = False

@@ -64,7 +64,7 @@ class _Asset:
 
 def _cash_flows(lines: pd.DataFrame, assets: list[_Asset]) -> pd.DataFrame:
     rows = range(_FIRST_ROW, _FIRST_ROW + len(lines))
-    texts = pd.DataFrame(map(_line, assets, lines["kind"], lines["number"], rows))
+    texts = pd.DataFrame(map(_line, assets, lines["kind"], lines["number"], rows, strict=True))
     shown = lines.assign(year_of_sales=lines["number"].where(lines["kind"].isin([SALES, LATER])))
     return _live(shown[[*_LINES, "present_value", "unit"]], texts)
 

@@ -34,7 +34,7 @@ class Valuation(Contents):
     def __init__(self, path: LaunchPath) -> None:
         self.path, self.settings, self.unit, self.as_of = path, path.settings, path.holdings.unit, path.as_of
 
-    def take(self, positions: NDArray | list[int]) -> "Valuation":
+    def take(self, positions: NDArray | list[int]) -> Valuation:
         """The valuation of the assets at these positions, or under this mask."""
         return Valuation(self.path.take(positions))
 

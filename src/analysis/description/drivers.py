@@ -98,7 +98,7 @@ class Drivers(Contents):
         )
         return pairs, scores.assign(correlation=pairs["numba"].corr(pairs["pymc"]))
 
-    def _posteriors(self) -> dict[str, "DataTree"]:
+    def _posteriors(self) -> dict[str, DataTree]:
         return {phase: fit.model.to_arviz(fit.features.head(N_SAMPLED)) for phase, fit in self.fits.items()}
 
     def _labelled(self, by_phase: Mapping[str, pd.DataFrame], *features: str) -> pd.DataFrame:
@@ -106,7 +106,7 @@ class Drivers(Contents):
         return frame.assign(label=[" × ".join(map(label, names)) for names in frame[list(features)].to_numpy()])
 
 
-def convergence(posteriors: Mapping[str, "DataTree"]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def convergence(posteriors: Mapping[str, DataTree]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """From each phase's `to_arviz`: R-hat and ESS over its projects, and the draws of a typical one."""
     found = {phase: _convergence(tree["posterior"]["probability"].to_numpy()) for phase, tree in posteriors.items()}
     return _stacked({p: pair[0] for p, pair in found.items()}), _stacked({p: pair[1] for p, pair in found.items()})

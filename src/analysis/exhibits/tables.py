@@ -39,7 +39,7 @@ def plain_table(frame: pd.DataFrame, formats: Formats) -> Markup:
         if heading:
             lines.append(f'<tr><th class="heading" scope="rowgroup" colspan="{len(kinds)}"><b>{heading}</b></th></tr>')
         for _, *cells in rows:
-            lines += ["<tr>", *map(_cell, kinds, cells), "</tr>"]
+            lines += ["<tr>", *map(_cell, kinds, cells, strict=True), "</tr>"]
     head, body = _header(flat.columns, kinds), "\n".join(lines)
     return Markup(f'<table class="pb-table"><thead>{head}</thead>\n<tbody>{body}</tbody></table>')
 

@@ -42,7 +42,7 @@ class Futures:
     def launched(self) -> NDArray:
         return self.ending == LAUNCHED
 
-    def take(self, positions: ArrayLike) -> "Futures":
+    def take(self, positions: ArrayLike) -> Futures:
         """The same futures, for the projects at these positions or under this mask."""
         at = np.asarray(positions)
         return Futures(self.ending[:, at], self.wait[:, at], self.as_of)

@@ -63,7 +63,7 @@ class Workings(Contents):
         return pd.concat(found, names=["phase"]).reset_index("phase").reset_index(drop=True)
 
     @cached_property
-    def posterior(self) -> "DataTree":
+    def posterior(self) -> DataTree:
         """The pooled model in ArviZ's format: each `scale`, and the `score` of on-going projects and of each `level`.
 
         Scores are on the probit scale, less their mean. A level is the mean score of a phase's projects.

@@ -19,7 +19,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     def _probability(self, X: NDArray) -> NDArray:
         raise NotImplementedError
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> "BinaryClassifier":
+    def fit(self, X: ArrayLike, y: ArrayLike) -> BinaryClassifier:
         matrix, labels = validate_data(self, X, y, dtype=float, ensure_all_finite=self._finite)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)

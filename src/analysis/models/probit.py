@@ -57,7 +57,7 @@ class Probit(BinaryClassifier):
     def _probability(self, X: NDArray) -> NDArray:
         return special.ndtr(self.coefficients_[0] + X[:, self.columns_[1:] - 1] @ self.coefficients_[1:])
 
-    def to_statsmodels(self, X: pd.DataFrame, y: NDArray) -> "ProbitResults":
+    def to_statsmodels(self, X: pd.DataFrame, y: NDArray) -> ProbitResults:
         """The same model, on the rows that it was fitted on, as statsmodels estimates it."""
         from statsmodels.discrete import discrete_model  # slow to import
         from statsmodels.tools.sm_exceptions import ModelWarning
@@ -70,7 +70,7 @@ class Probit(BinaryClassifier):
             return discrete_model.Probit(np.asarray(y, dtype=int), terms).fit(self.coefficients_, maxiter=4, disp=False)
 
 
-def coefficients(fit: "ProbitResults") -> pd.DataFrame:
+def coefficients(fit: ProbitResults) -> pd.DataFrame:
     """Each term's coefficient, standard error and p-value. A separating term has no valid error or p-value."""
     terms = pd.DataFrame({"coefficient": fit.params, "standard_error": fit.bse, "p_value": fit.pvalues})
     separates = ~(terms["standard_error"] < SEPARATED_ERROR)

@@ -117,19 +117,19 @@ class Comparison(Contents):
         """The learners by their mean AUC over the phases. `models.standings()` tells which of them tie."""
         return self.models.standings().drop(columns=["gap", "gap_low", "gap_high"])
 
-    def discr_fits(self) -> dict[str, "ProbitResults"]:
+    def discr_fits(self) -> dict[str, ProbitResults]:
         """DISCR as a statsmodels fit, on the standardised training rows of each phase's first split."""
         fits = self.experiment.map(_discr_fit, [(split,) for split in self.splits(1)], "Fitting DISCR")
         return dict(zip(self.phases, fits, strict=True))
 
-    def discr_coefficients(self, fits: Mapping[str, "ProbitResults"] | None = None) -> pd.DataFrame:
+    def discr_coefficients(self, fits: Mapping[str, ProbitResults] | None = None) -> pd.DataFrame:
         """The terms of `discr_fits`, or of other `fits` by phase, per standard deviation of each feature."""
         tables = [coefficients(fit).assign(phase=phase) for phase, fit in (fits or self.discr_fits()).items()]
         terms = pd.concat(tables, ignore_index=True)
         return terms.assign(label=[feature_label(self.experiment.table, name) for name in terms["feature"]])
 
 
-def _discr_fit(table: ProjectTable, split: Split) -> "ProbitResults":
+def _discr_fit(table: ProjectTable, split: Split) -> ProbitResults:
     bench, recipe = Workbench(table, split), Recipe(DISCR)
     model = bench.fit(recipe)
     scaled = model["scale"].transform(bench.matrices(recipe)[0])

@@ -26,11 +26,11 @@ class Results:
         self.units = units
 
     @classmethod
-    def fit(cls, experiment: Experiment, plan: Mapping[Split, Sequence[Choice]], title: str) -> "Results":
+    def fit(cls, experiment: Experiment, plan: Mapping[Split, Sequence[Choice]], title: str) -> Results:
         units = run_units(experiment, {split: [c.recipe for c in choices] for split, choices in plan.items()}, title)
         return cls([(split, c, units[split, c.recipe]) for split, choices in plan.items() for c in choices])
 
-    def only(self, learners: Sequence[Learner]) -> "Results":
+    def only(self, learners: Sequence[Learner]) -> Results:
         return Results(
             [(split, choice, unit) for split, choice, unit in self.units if choice.recipe.learner in learners]
         )
@@ -105,7 +105,7 @@ class Results:
             model=model, reference=gaps["model"], mean=-gaps["mean"], low=-gaps["high"], high=-gaps["low"]
         )
 
-    def change_from(self, other: "Results", metric: str = "auc") -> pd.DataFrame:
+    def change_from(self, other: Results, metric: str = "auc") -> pd.DataFrame:
         """Each model's result here minus that in `other`, on the repeats that both have, with 95% bounds."""
         ours, theirs = (r.scores.set_index(["phase", "model", "repeat"])[metric] for r in (self, other))
         changes = (ours - theirs).dropna().groupby(["phase", "model"], sort=False)

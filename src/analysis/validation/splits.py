@@ -56,10 +56,10 @@ class Split:
         """The same under every protocol, so that results under two protocols are paired."""
         return seed_for(self.protocol.seed, self.phase, self.repeat, purpose)
 
-    def holdout(self, max_rows: int | None) -> "Split":
+    def holdout(self, max_rows: int | None) -> Split:
         return replace(self, inner="holdout", max_rows=max_rows)
 
-    def folds(self, max_rows: int | None) -> list["Split"]:
+    def folds(self, max_rows: int | None) -> list[Split]:
         return [replace(self, inner=fold, max_rows=max_rows) for fold in range(N_FOLDS)]
 
 

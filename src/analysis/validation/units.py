@@ -48,7 +48,7 @@ def fit_split(table: ProjectTable, split: Split, recipes: Sequence[Recipe]) -> l
 def _attempt(bench: Workbench, recipe: Recipe) -> Unit:
     try:
         return _fit(bench, recipe)
-    except (MemoryError, OSError):
+    except MemoryError, OSError:
         raise  # the machine's fault, which may pass: it must not decide a choice, or be cached as a finding
     except Exception as error:  # one learner's failure is a finding, and must not take the others with it
         message = f"{type(error).__name__}: {error}".splitlines()[0]

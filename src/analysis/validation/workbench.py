@@ -30,7 +30,7 @@ class Recipe:
     missing: str = NEIGHBOURS
     selector: str = NO_SELECTOR
     option: str = ""
-    members: tuple["Recipe", ...] = ()
+    members: tuple[Recipe, ...] = ()
 
 
 class Workbench:

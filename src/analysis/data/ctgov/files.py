@@ -83,7 +83,7 @@ def _is_json(file: File) -> bool:
 
 def _json_parts(files: Iterable[File]) -> Iterator[Tables]:
     """In batches, as the site's archive has a file for each study."""
-    for batch in batched(((file, study) for file in files for study in _json_studies(file)), _BATCH):
+    for batch in batched(((file, study) for file in files for study in _json_studies(file)), _BATCH, strict=False):
         first, last = batch[0][0], batch[-1][0]
         with _reading(first if first is last else f"one of {first} to {last.name}"):
             tables = api_json.read_studies(study for _, study in batch)

@@ -85,7 +85,7 @@ def _version(client: Client) -> tuple[pd.Timestamp, Any]:
     try:
         day = version.get("dataTimestamp", date.today().isoformat())[:10]
         return pd.to_datetime(day, format="%Y-%m-%d"), version
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         raise InputError(f"{client.address} does not give the date of its data as version 2 of the API does.") from None
 
 

@@ -66,7 +66,7 @@ def read_date(value: object, order: str) -> Span | None:
     try:
         is_number = re.fullmatch(r"\d{4,}([.,]0|(?<=\d{5})[.,]\d+)?", text)
         return _from_number(text) if is_number else _from_parts(text, order)
-    except (ValueError, KeyError, OverflowError):  # no such shape, or no such day
+    except ValueError, KeyError, OverflowError:  # no such shape, or no such day
         return None
 
 

@@ -141,7 +141,7 @@ def _waterfall(steps: pd.DataFrame, axis: str, spec: str) -> Figure:
     texts = [
         format(a, spec if total else "+" + spec).replace("-", "−") for a, total in zip(amounts, is_total, strict=True)
     ]
-    ax.set_yticks(y, [*map("{} ({:,})   {}".format, names, steps["projects"], texts)])
+    ax.set_yticks(y, [*map("{} ({:,})   {}".format, names, steps["projects"], texts, strict=True)])
     ax.xaxis.set_major_formatter("{x:,.10g}")
     ax.use_sticky_edges = False
     ax.set(xlabel=axis, ylim=(len(steps) - 0.5, -0.5))
