@@ -48,7 +48,9 @@ def recalculated(sheets, require, tmp_path_factory):
     names = ["same.xlsx", "edited.xlsx", "outrun.xlsx"]
     command = [soffice, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--convert-to", "xlsx", "--outdir"]
     subprocess.run([*command, "done", *names], cwd=folder, check=True, capture_output=True, timeout=300)
-    return {name.removesuffix(".xlsx"): pd.read_excel(folder / "done" / name, None) for name in names}
+    return {
+        name.removesuffix(".xlsx"): pd.read_excel(folder / "done" / name, None, engine="openpyxl") for name in names
+    }
 
 
 @pytest.mark.parametrize(

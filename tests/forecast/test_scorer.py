@@ -10,6 +10,7 @@ from analysis.data.history import as_of
 from analysis.data.schema import PHASES
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
+from analysis.forecast.rates import plain_rate
 from analysis.forecast.scorer import Scorer
 from analysis.forecast.workings import Workings
 from analysis.models.pooled import QUICK
@@ -113,6 +114,16 @@ def test_a_phase_without_failures_gets_the_literatures_rate_and_the_others_keep_
     scorer = scorer_of(table.with_rows(table.rows.query("not (phase == 'I' and status == 'failed')")))
     assert [scorer.bases["I"], scorer.bases["II"]] == ["literature", "phasebook"]
     assert "0 failed" in scorer.notes[0]
+
+
+def test_a_young_tables_plain_rate_allows_for_its_quick_failures():
+    young = [generate("fail_fast", seed, years=4, spread=0.5) for seed in range(20)]
+    held = []
+    for industry in young:
+        running = industry.table.ongoing().query("phase == 'III'")[["project_id", "phase"]].merge(industry.truth)
+        low, high = np.quantile(plain_rate(industry.table, "III", True, 0).draws, [0.025, 0.975])
+        held.append(low < running["p_true"].mean() < high)
+    assert np.mean(held) >= 0.9
 
 
 def test_an_earlier_export_may_have_other_columns():

@@ -1,5 +1,6 @@
 """ArviZ's checks of a sampler."""
 
+import warnings
 from typing import Any
 
 from matplotlib import ticker
@@ -11,10 +12,7 @@ _CHAINS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#3
 
 
 def trace_and_ranks(draws: Any, axis: str) -> Figure:
-    """A trace plot over a rank plot, for each phase of `draws`: a `DataArray` of `phase`, `chain` and `draw`.
-
-    The rank plot's band is where the chains would stay if all draws were independent.
-    """
+    """A trace plot over a rank plot, for each phase of `draws`: a `DataArray` of `phase`, `chain` and `draw`."""
     import arviz_plots as azp  # slow to import, and few pages need it
     import xarray as xr
 
@@ -31,19 +29,22 @@ def trace_and_ranks(draws: Any, axis: str) -> Figure:
         )
 
     thin = {"width": 0.6, "alpha": 0.6}
-    azp.plot_trace(
-        posterior,
-        plot_collection=on(grid[0]),
-        visuals={"trace": thin, "title": False, "ticklabels": False, "xlabel": False},
-    )
-    azp.plot_rank(
-        posterior,
-        plot_collection=on(grid[1]),
-        method="envelope",
-        thin=False,  # short chains would be left with a draw or two, which always pass
-        visuals={"ecdf_lines": thin, "title": False, "xlabel": False, "remove_axis": False},
-    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "At least one parameter has an ESS below")
+        azp.plot_trace(
+            posterior,
+            plot_collection=on(grid[0]),
+            visuals={"trace": thin, "title": False, "ticklabels": False, "xlabel": False},
+        )
+        azp.plot_rank(
+            posterior,
+            plot_collection=on(grid[1]),
+            visuals={"ecdf_lines": thin, "title": False, "xlabel": False, "remove_axis": False},
+        )
     for phase, (trace, ranks) in zip(phases, grid.T, strict=True):
+        # ArviZ's test of the ranks needs 100 effective draws a chain. Each page gives R-hat and the ESS in its place.
+        for mark in [*ranks.texts, *ranks.collections]:
+            mark.remove()
         trace.set(title=f"Phase {phase}", xlabel="Draw")
         ranks.set(xlabel="Rank among all chains' draws")
         ranks.xaxis.set_major_locator(ticker.FixedLocator([0, 0.5, 1]))

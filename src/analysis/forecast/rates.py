@@ -37,12 +37,17 @@ def modelled_rate(model: Forecaster, phase: str, mean: float | NDArray, n: int) 
 
 
 def plain_rate(table: ProjectTable, phase: str, is_fair: bool, seed: int) -> Rate:
-    """The literature's rate, updated by the table's decided projects if those are a fair sample."""
+    """The literature's rate, updated by the table's decided projects if those are a fair sample.
+
+    The first projects to be decided are the quick ones, which fail more often. So an outcome counts only as much as
+    the share of the phase's projects that has been decided.
+    """
     passed = schema.outcomes(table.decided(phase))[: None if is_fair else 0]
+    share = len(passed) / max(len(passed) + (table.ongoing()["phase"] == phase).sum(), 1)
     prior = literature_rates(table.source.phase3_ends_at).loc[phase, "mean"]
     weight = LITERATURE_WEIGHT if is_fair else LITERATURE_ALONE
     levels = quantile_levels(pd.Series([phase]), N_DRAWS, seed_for(seed, "plain rate"))[:, 0].astype(float)
-    shape = passed.sum() + weight * prior, (1 - passed).sum() + weight * (1 - prior)
+    shape = share * passed.sum() + weight * prior, share * (1 - passed).sum() + weight * (1 - prior)
     return Rate(special.betaincinv(*shape, levels), len(passed))
 
 

@@ -97,8 +97,8 @@ class DriversPage(Page):
             ),
             data=draws,
             caption="ArviZ's trace and rank plots for a project with a typical R-hat, with a line for each chain. "
-            "Chains that agree share one level above. Below, independent draws would stay in the grey band, and a "
-            "chain that leaves it has lingered high or low.",
+            "Chains that agree share one level above. Below, they keep near zero, and one that bows away from it has "
+            "lingered high or low.",
             alt="Each chain's draws for one project in each phase, and their ranks among all draws.",
         )
 

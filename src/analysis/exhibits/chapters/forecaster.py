@@ -78,7 +78,7 @@ class ForecasterPage(Page):
             "forecaster_chains",
             posterior.trace_and_ranks(levels, "Level, less its mean"),
             data=levels.to_dataframe().reset_index(),
-            caption="Each phase's level, chain by chain. Chains that agree overlap above, and keep near the band.",
+            caption="Each phase's level, chain by chain. Chains that agree overlap above, and keep near zero below.",
             alt="Trace plots and rank plots of each phase's level.",
         )
 
