@@ -61,7 +61,7 @@ def read_aact(files: list[File]) -> Tables:
     found = {file.stem: file for file in files}
     if missing := [name for name in REQUIRED if name not in found]:
         raise InputError(f"AACT's tables are read together, and these are missing: {', '.join(missing)}")
-    return from_tables({name: _read(file) for name, file in found.items()})
+    return from_tables({name: read_one(file) for name, file in found.items()})
 
 
 def from_tables(tables: Mapping[str, pd.DataFrame]) -> Tables:
@@ -85,7 +85,8 @@ def from_tables(tables: Mapping[str, pd.DataFrame]) -> Tables:
     return tidy(raw)
 
 
-def _read(file: File) -> pd.DataFrame:
+def read_one(file: File) -> pd.DataFrame:
+    """One table, for `from_tables`."""
     wanted = {"nct_id", *_TABLES[file.stem]}
     with file.open("rb") as stream:
         if file.suffix == ".txt":

@@ -53,7 +53,7 @@ def load_registry(settings: Settings) -> ProjectTable:
         return Cache().fetch(key, lambda: project_table(read(), rules, corrections, name=name))
 
     if settings.data == cancer.NAME:
-        newest = table(cancer.RELEASE, cancer.load_slice, cancer.NAME)
+        newest = table(cancer.RELEASE, partial(cancer.load_slice, settings.jobs), cancer.NAME)
     elif saved := _spaced(folder.snapshots(path)):
         *earlier, newest = (table(_hashes(snapshot), partial(store.load, snapshot)) for snapshot in saved)
         newest = replace(newest, snapshots=tuple(old for old in earlier if old.n_projects))

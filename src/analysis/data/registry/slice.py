@@ -4,6 +4,8 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from joblib import Parallel, delayed
+
 from analysis.cache import cache_folder
 from analysis.data.ctgov import aact, store
 from analysis.data.ctgov.records import Studies
@@ -30,11 +32,13 @@ RELEASE = Release(
 )
 
 
-def load_slice() -> Studies:
+def load_slice(jobs: int | None = None) -> Studies:
     """The slice. R's files take a minute to read, so they are converted once and kept."""
     folder = cache_folder() / NAME / f"{RELEASE.commit}-{store.FORMAT}"
     if not (folder / store.MANIFEST).is_file():
-        tables = aact.read_aact(list(fetch([RELEASE], NAME).values()))
+        files = sorted(fetch([RELEASE], NAME).values(), key=lambda file: -file.stat().st_size)
+        read = Parallel(jobs or -1)(delayed(aact.read_one)(file) for file in files)
+        tables = aact.from_tables({file.stem: table for file, table in zip(files, read, strict=True)})
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
             store.save(Studies.of([tables], filters=[FILTER]), whole := Path(aside) / NAME)
