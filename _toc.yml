@@ -1,5 +1,5 @@
 # Each page is notebooks/<file>.py or book/<file>.md. `phasebook build` gathers them in one folder.
-# The parts run side by side, each from the top down, so chapters that share their fits belong in one part.
+# The parts can run side by side, each from the top down, so chapters that share their fits belong in one part.
 format: jb-book
 root: summary
 parts:
