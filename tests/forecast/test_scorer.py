@@ -14,6 +14,7 @@ from analysis.forecast.rates import plain_rate
 from analysis.forecast.scorer import Scorer
 from analysis.forecast.workings import Workings
 from analysis.models.pooled import QUICK
+from analysis.models.survivors import one_sided
 from analysis.settings import Settings
 from tests.industries import generate
 
@@ -114,6 +115,13 @@ def test_a_phase_without_failures_gets_the_literatures_rate_and_the_others_keep_
     scorer = scorer_of(table.with_rows(table.rows.query("not (phase == 'I' and status == 'failed')")))
     assert [scorer.bases["I"], scorer.bases["II"]] == ["literature", "phasebook"]
     assert "0 failed" in scorer.notes[0]
+
+
+def test_a_first_few_outcomes_that_are_alike_do_not_make_a_table_one_of_survivors():
+    table = generate("lingering", 0, years=4, spread=0.5).table
+    assert set(table.decided("III")["status"]) == {"succeeded"}
+    assert not one_sided(table)
+    assert set(one_sided(table.with_rows(table.rows.query("phase == 'III'")))) == {"III"}
 
 
 def test_a_young_tables_plain_rate_allows_for_its_quick_failures():
