@@ -198,6 +198,7 @@ def test_a_download_can_be_given_its_date_but_not_an_earlier_one(read):
         ("few.csv", "NCT Number,Conditions,Phases,Study Status\nNCT00000001,Gout,PHASE4,RECRUITING", "Interventions"),
         ("id.csv", as_csv(TODAY, TODAY | {"NCT Number": ""}), "row 3 has no NCT number"),
         ("date.csv", as_csv(TODAY | {"First Posted": "01/02/2020"}), "date_order"),
+        ("inf.csv", as_csv(TODAY | {"Enrollment": "inf"}), "is not a number"),
         ("empty.csv", as_csv(TODAY).partition("\n")[0], "there are no studies"),
         ("cut.json", json.dumps(study(1))[:99], "cut.json"),
         ("other.json", '{"FullStudiesResponse": {}}', "version 2 of the API"),

@@ -82,7 +82,8 @@ def flag(values: pd.Series) -> pd.Series:
 
 def number(values: pd.Series) -> pd.Series:
     written = text(values)
-    return _checked(written, pd.to_numeric(written, errors="coerce").astype(float), "a number")
+    numbers = pd.to_numeric(written, errors="coerce").astype(float)
+    return _checked(written, numbers.where(numbers.abs() < float("inf")), "a number")
 
 
 def position(values: pd.Series) -> pd.Series:
