@@ -73,7 +73,7 @@ class Timed:
         self._each(psutil.Process.suspend)
         self.seconds += time.perf_counter() - started
         if self._process.poll():
-            sys.exit(f"Failed: {self._command}")
+            sys.exit(f"Failed with status {self._process.returncode}: {self._command}")
         return self._process.poll() == 0
 
     def _each(self, action):
