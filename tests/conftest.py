@@ -64,11 +64,18 @@ def browser(require):
 def offline_page(browser):
     """A page with the network off. Afterwards it fails on any error, or any request to the network."""
     page, faults = browser.new_page(offline=True), []
+
+    def note_failure(request):
+        # Leaving a page cancels what it still had under way, such as its icon. A missing file has another error.
+        if request.failure != "net::ERR_ABORTED":
+            faults.append(f"{request.url}: {request.failure}")
+
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on(
         "request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request.url)
     )
-    for event in ("pageerror", "requestfailed", "dialog"):
+    page.on("requestfailed", note_failure)
+    for event in ("pageerror", "dialog"):
         page.on(event, faults.append)
     yield page
     page.close()
