@@ -1,6 +1,7 @@
 import csv
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -11,6 +12,10 @@ from analysis.data.export import unescape, write_table
 from analysis.errors import InputError
 
 TEXTS = ["=1+1", "+SUM(A1)", "@x", "-2+3", "{=A1}", "<r>x</r>", "http://example.org"]
+
+
+def cells_of(path):
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
 @given(st.text("=+-@' \t\r\n,\"a1é", min_size=1))
@@ -24,10 +29,32 @@ def test_no_csv_cell_can_run_and_each_can_be_restored(tmp_path, text):
 
 def test_a_workbook_holds_text_as_typed_and_no_formula(tmp_path):
     write_table(pd.DataFrame({"=name": TEXTS}), tmp_path / "t.xlsx")
-    cells = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
-    assert [cell for (cell,) in cells] == ["=name", *TEXTS]
+    assert [cell for (cell,) in cells_of(tmp_path / "t.xlsx")] == ["=name", *TEXTS]
     with zipfile.ZipFile(tmp_path / "t.xlsx") as book:
         assert b"<f" not in book.read("xl/worksheets/sheet1.xml")
+
+
+def test_a_workbook_holds_each_kind_of_value_as_pandas_writes_it(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "float": [0.25, np.nan, -np.inf],
+            "count": pd.array([1, None, 3], "Int64"),
+            "flag": pd.array([True, False, None], "boolean"),
+            "day": pd.to_datetime(["2020-02-29", None, "1999-12-31"]),
+            "text": ["007", "", None],
+            "kind": pd.Categorical(["a", None, "b"]),
+            7: [np.float32(0.5), np.True_, ("I", "II")],
+        },
+        index=[5, 5, 2],
+    )
+    write_table(frame, tmp_path / "ours.xlsx")
+    frame.to_excel(tmp_path / "theirs.xlsx", index=False, engine="xlsxwriter")
+    assert repr(cells_of(tmp_path / "ours.xlsx")) == repr(cells_of(tmp_path / "theirs.xlsx"))
+
+
+def test_more_rows_than_a_sheet_holds_are_refused(tmp_path):
+    with pytest.raises(InputError, match="1,048,576 rows of 1 columns do not fit"):
+        write_table(pd.DataFrame({"n": np.zeros(2**20)}), tmp_path / "t.xlsx")
 
 
 def test_another_kind_of_file_is_refused(tmp_path):

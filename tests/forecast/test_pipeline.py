@@ -62,8 +62,10 @@ def test_a_forecast_does_not_depend_on_the_workers(default, tmp_path, monkeypatc
 
 def test_cached_totals_need_no_draws_and_follow_the_settings(default):
     rates, approvals = default.pipeline.rates(), default.pipeline.approvals()
+    launches = default.pipeline.path.launches_by_year()
     with mock.patch.object(Scorer, "chances", side_effect=AssertionError):
         pd.testing.assert_frame_equal(study().pipeline.rates(), rates)
+        pd.testing.assert_frame_equal(study().cards.launches_by_year(), launches)
         assert study().pipeline.approvals() == approvals
     halved = study(review_success=0.91 / 2).pipeline.approvals()
     assert halved["expected"] == pytest.approx(approvals["expected"] / 2)

@@ -1,12 +1,17 @@
 """Write tables as CSV files or workbooks, in which no text can run as a formula."""
 
 import io
+import math
 import re
 from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
+from xlsxwriter import Workbook
 
 from analysis.atomic import writing
 from analysis.errors import InputError
@@ -85,17 +90,37 @@ def _csv(frame: pd.DataFrame) -> bytes:
 
 def _workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     content = io.BytesIO()
-    formats = {"date_format": "yyyy-mm-dd", "datetime_format": "yyyy-mm-dd"}
     # In memory, or XlsxWriter would leave its sheets in the system's temporary folder if that disk filled up.
-    with pd.ExcelWriter(content, "xlsxwriter", engine_kwargs={"options": {"in_memory": True}}, **formats) as writer:
+    with Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         for name, frame in sheets.items():
-            sheet = writer.book.add_worksheet(name)
-            sheet.add_write_handler(str, _write_text)
-            frame.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
-            sheet.set_row(0, None, writer.book.add_format({"bold": True}))
+            sheet = book.add_worksheet(name)
+            _write_values(sheet, frame)
+            sheet.freeze_panes(1, 0)
+            sheet.set_row(0, None, book.add_format({"bold": True}))
             sheet.autofit(300)
-            _write_formulas(sheet, frame, writer.book.add_format({"num_format": "#,##0.000"}))
+            _write_formulas(sheet, frame, book.add_format({"num_format": "#,##0.000"}))
     return content.getvalue()
+
+
+def _write_values(sheet: Any, frame: pd.DataFrame) -> None:
+    """`DataFrame.to_excel` takes several times as long, most of it on styles that no cell has."""
+    if len(frame) >= sheet.xls_rowmax or frame.shape[1] > sheet.xls_colmax:  # XlsxWriter would drop the rest
+        raise InputError(f"{len(frame):,} rows of {frame.shape[1]:,} columns do not fit a sheet. Write a .csv file.")
+    for column, (header, cells) in enumerate(frame.reset_index(drop=True).items()):
+        for row, cell in [(-1, header), *cells.dropna().astype(object).items()]:
+            _write_value(sheet, row + 1, column, cell)
+
+
+def _write_value(sheet: Any, row: int, column: int, cell: Any) -> None:
+    match cell:
+        case bool() | np.bool_():
+            sheet.write_boolean(row, column, cell)
+        case float() | int() | np.number() | Decimal() if math.isfinite(cell):
+            sheet.write_number(row, column, cell)
+        case date():
+            sheet.write_datetime(row, column, cell)
+        case _:
+            _write_text(sheet, row, column, str(cell))
 
 
 def _write_formulas(sheet: Any, frame: pd.DataFrame, style: Any) -> None:
@@ -105,8 +130,9 @@ def _write_formulas(sheet: Any, frame: pd.DataFrame, style: Any) -> None:
                 sheet.write_formula(row, column, cell.text, style, float(cell))
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
     """Left to itself, XlsxWriter makes formulas of `=…` and `{=…}`, links of addresses and raw XML of `<r>…</r>`."""
     if text.startswith("<r>") and text.endswith("</r>"):
-        return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    return sheet.write_string(row, column, text, *style) if text else 0
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    elif text:
+        sheet.write_string(row, column, text)

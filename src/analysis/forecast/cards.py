@@ -79,7 +79,7 @@ class Cards(Contents):
     @cached_property
     def waterfalls(self) -> pd.DataFrame:
         """The steps from the base rate to each ranked project's chance."""
-        if not self.path.is_list and self.path is self.pipeline.path:
+        if self.pipeline.is_whole(self.path):
             return self.pipeline.cached(_waterfalls)
         return waterfalls(self.path, self.pipeline.running.rows)
 
@@ -108,7 +108,7 @@ class Cards(Contents):
 
     def launches_by_year(self) -> pd.DataFrame:
         """The launches of all these projects together."""
-        return self.path.launches_by_year()
+        return self.pipeline.launches_by_year(self.path)
 
     def tables(self, with_table_rows: bool = True) -> dict[str, pd.DataFrame]:
         """All of the above for a page. Trials and precedents are rows of the table, and can be left out."""

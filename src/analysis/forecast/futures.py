@@ -1,6 +1,5 @@
 """Simulated futures: where each project ends, and when."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -32,7 +31,7 @@ class Futures:
     @classmethod
     def draw(cls, ids: pd.Series, chances: NDArray, years: NDArray, as_of: pd.Timestamp, n: int, seed: int) -> Self:
         """Futures from draws of each stage's chance and length. A project's luck belongs to its ID."""
-        luck, draw = quantile_levels(ids, n, seed), np.arange(n) % len(chances)
+        luck, draw = np.ascontiguousarray(quantile_levels(ids, n, seed)), np.arange(n) % len(chances)
         ending = np.zeros(luck.shape, dtype=np.int8)
         for passed in np.moveaxis(chances.cumprod(axis=-1), -1, 0):
             ending += luck < passed[draw]
@@ -55,7 +54,7 @@ class Futures:
 
     def launches_by_year(self) -> pd.DataFrame:
         """See `launches_by_year`."""
-        return launches_by_year([self])
+        return launches_by_year(self.counts(), self.as_of)
 
 
 def calendar_year(as_of: pd.Timestamp, years: ArrayLike) -> NDArray:
@@ -72,16 +71,14 @@ def calendar_time(as_of: pd.Timestamp, years: ArrayLike) -> NDArray:
     return as_of.year + (as_of.day_of_year - 0.5) / (365 + as_of.is_leap_year) + np.asarray(years, dtype=float)
 
 
-def launches_by_year(parts: Iterable[Futures]) -> pd.DataFrame:
+def launches_by_year(yearly: NDArray, as_of: pd.Timestamp) -> pd.DataFrame:
     """Launches in each calendar `year`, and the `total_` up to its end: the `mean`, `p10`, `p50` and `p90`.
 
     Args:
-        parts: The same futures for different projects.
+        yearly: `Futures.counts`, or their sum over different projects in the same futures.
     """
-    counted = [(part.as_of.year, part.counts()) for part in parts]
-    yearly = np.sum([counts for _, counts in counted], axis=0)
     yearly = yearly[:, : 1 + np.flatnonzero(yearly.any(axis=0)).max(initial=0)]
-    years = counted[0][0] + np.arange(yearly.shape[1])
+    years = as_of.year + np.arange(yearly.shape[1])
     return pd.DataFrame({"year": years} | _spread(yearly, "") | _spread(yearly.cumsum(axis=1), "total_"))
 
 

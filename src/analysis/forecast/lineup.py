@@ -149,7 +149,7 @@ class Lineup(Contents):
 
     @cached_property
     def _launches(self) -> pd.DataFrame:
-        return self.path.launches_by_year()
+        return self.pipeline.launches_by_year(self.path)
 
     @cached_property
     def _listing(self) -> pd.DataFrame:

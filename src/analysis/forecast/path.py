@@ -175,7 +175,7 @@ class LaunchPath(Contents):
 
     def launches_by_year(self) -> pd.DataFrame:
         """Launches in each calendar `year`, and the `total_` up to its end: the `mean`, `p10`, `p50` and `p90`."""
-        return futures.launches_by_year(block.futures() for block in self.blocks())
+        return futures.launches_by_year(np.sum([b.futures().counts() for b in self.blocks()], axis=0), self.as_of)
 
     @cached_property
     def summary(self) -> pd.DataFrame:

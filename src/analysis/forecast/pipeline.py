@@ -17,7 +17,7 @@ from analysis.data.support import FEWEST_ANONYMOUS
 from analysis.data.visibility import known
 from analysis.errors import UnsupportedError
 from analysis.experiment import Experiment
-from analysis.forecast import costs, segments
+from analysis.forecast import costs, futures, segments
 from analysis.forecast.accuracy import Accuracy
 from analysis.forecast.cautions import describing_columns
 from analysis.forecast.listing import REVIEW_RATE, listing
@@ -88,9 +88,13 @@ class Pipeline(Contents):
         """The path of `assets`, or else the table's own."""
         return self.path if self.assets is None else self.path_of(self.assets)
 
+    def is_whole(self, path: LaunchPath) -> bool:
+        """Whether `path` is that of all the table's own projects, whose results are cached."""
+        return not path.is_list and path is self.path
+
     def describe(self, path: LaunchPath) -> pd.DataFrame:
         """A row for each project of `path`. docs/forecasts.md lists the columns."""
-        if not path.is_list and path is self.path:
+        if self.is_whole(path):
             return self._totals.forecast.copy()
         return listing(
             path, np.concatenate([self.paper.chances(b.rows).mean(axis=0, dtype=float) for b in path.blocks()])
@@ -99,6 +103,12 @@ class Pipeline(Contents):
     def forecast(self) -> pd.DataFrame:
         """The same for the table's own projects."""
         return self.describe(self.path)
+
+    def launches_by_year(self, path: LaunchPath) -> pd.DataFrame:
+        """`path.launches_by_year()`, without drawing again for the whole pipeline."""
+        if self.is_whole(path):
+            return futures.launches_by_year(self._totals.launches, path.as_of)
+        return path.launches_by_year()
 
     @property
     def notes(self) -> list[str]:

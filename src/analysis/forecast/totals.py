@@ -24,7 +24,7 @@ class Totals:
     Attributes:
         summary: That of the path.
         running: Draws of each phase's mean chance. `by_paper` has the same by the paper's method.
-        launches: Their number in each future.
+        launches: Their number in each future and year.
         notes: The scorer's, which would else need its model loaded.
     """
 
@@ -38,17 +38,18 @@ class Totals:
     @classmethod
     def of(cls, path: LaunchPath, paper: Scorer) -> Self:
         """One pass over the draws, a block at a time."""
-        summaries, means, sums, launches = [], [], np.zeros((2, N_DRAWS, len(PHASES))), np.zeros(N_DRAWS)
+        summaries, means, sums, launches = [], [], np.zeros((2, N_DRAWS, len(PHASES))), []
         for block in path.blocks():
             theirs, here = paper.chances(block.rows), block.stage[:, None] == np.arange(len(PHASES))
             summaries.append(block.summarise_draws())
             means.append(theirs.mean(axis=0, dtype=float))
             sums += [(block.model_draws[..., :-1] * here).sum(axis=1, dtype=float), theirs @ here.astype(float)]
-            launches += block.futures(N_DRAWS).launched.sum(axis=1)
+            launches.append(block.futures().counts())
         path.summary = pd.concat(summaries, ignore_index=True)
         counts = np.bincount(path.stage, minlength=len(PHASES))
         running, by_paper = ({p: s[:, i] / counts[i] for i, p in enumerate(PHASES) if counts[i]} for s in sums)
-        return cls(path.summary, listing(path, np.concatenate(means)), running, by_paper, launches, path.scorer.notes)
+        forecast = listing(path, np.concatenate(means))
+        return cls(path.summary, forecast, running, by_paper, np.sum(launches, axis=0), path.scorer.notes)
 
     def rates(self, entering: dict[str, NDArray], phase3_ends_at: Phase3End) -> pd.DataFrame:
         """See `Pipeline.rates`."""
@@ -77,7 +78,7 @@ class Totals:
 
     def approvals(self) -> dict[str, float]:
         """The `expected` number, with 95% bounds that include the projects' luck."""
-        low, high = np.round(bounds(self.launches))
+        low, high = np.round(bounds(self.launches.sum(axis=1)))
         return {"expected": float(self.forecast["p_approval"].sum()), "low": float(low), "high": float(high)}
 
     def approvals_between(self, decided: pd.Series) -> dict[str, float]:

@@ -15,7 +15,7 @@ def workbook(pipeline: Pipeline, path: LaunchPath, forecasts: pd.DataFrame) -> d
     return {
         "Forecasts": forecasts,
         "Rates": _means(forecasts) if path.is_list else pipeline.rates(),
-        "Launches": path.launches_by_year(),
+        "Launches": pipeline.launches_by_year(path),
         "Accuracy": pipeline.accuracy.table(phases),
         "About": about(pipeline.accuracy, phases, path.holdings.remarks),
     } | ({"Matches": matches} if len(matches) else {})
