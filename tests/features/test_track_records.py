@@ -66,3 +66,20 @@ def test_the_landscape_counts_neighbours_and_never_the_project_itself():
         [5, 0, 4]
     )
     assert new[["mechanism:projects", "mechanism:rivals"]].tolist() == pytest.approx([6, 1])
+
+
+DRUGS = HISTORY.assign(molecule=list("abcdefghijka"))
+PAIRS = HISTORY.iloc[[4, 6, 10, 11]]
+
+
+@pytest.mark.parametrize("table", [DRUGS, PAIRS], ids=["by drug", "by target"])
+def test_a_project_has_the_same_landscape_under_a_lists_own_id(table):
+    landscape = Landscape().fit(table)
+    listed = table.assign(project_id="mine " + table["project_id"])
+    pd.testing.assert_frame_equal(landscape.transform(listed), landscape.transform(table))
+
+
+@pytest.mark.parametrize("molecule", ["new", None])
+def test_another_drug_for_the_same_target_and_disease_is_a_rival(molecule):
+    listed = DRUGS.iloc[[10]].assign(project_id="mine", molecule=pd.array([molecule], "str"))
+    assert np.expm1(Landscape().fit(DRUGS).transform(listed)["mechanism:rivals"].item()) == pytest.approx(1)

@@ -37,7 +37,7 @@ class Landscape(TransformerMixin, BaseEstimator):
 
     def fit(self, rows: pd.DataFrame, y: None = None) -> Self:
         projects = schema.latest_rows(rows).reset_index(drop=True)
-        self.ids_ = pd.Index(projects["project_id"])
+        self.projects_ = _Projects(projects)
         self.states_ = _states(projects)
         self.neighbourhoods_ = {
             prefix: _Neighbourhoods(projects, columns, self.states_)
@@ -48,7 +48,7 @@ class Landscape(TransformerMixin, BaseEstimator):
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
         plain = rows.reset_index(drop=True)
-        own = self.ids_.get_indexer(plain["project_id"])
+        own = self.projects_.find(plain)
         phase = schema.positions(plain["phase"], PHASES)[:, None]
         features: dict[str, NDArray] = {}
         for prefix, neighbourhoods in self.neighbourhoods_.items():
@@ -61,6 +61,29 @@ class Landscape(TransformerMixin, BaseEstimator):
                 f"{prefix}through": np.log1p(tally[:, _THROUGH]),
             }
         return pd.DataFrame(features, index=rows.index)
+
+
+class _Projects:
+    """Which of a table's projects a row is. A list has IDs of its own, so there a drug in a disease names one."""
+
+    def __init__(self, projects: pd.DataFrame) -> None:
+        self.ids = pd.Index(projects["project_id"])
+        self.columns = ["molecule" if "molecule" in projects else "mechanism", "indication"]
+        names = self._names(projects)
+        # Rivals share a target and a disease, so those name a project only in a table that has one for each pair.
+        are_keys = "molecule" in projects or names.is_unique
+        names = names.drop_duplicates(keep=False) if are_keys else names[:0]
+        self.names, self.positions = pd.Index(names), np.append(names.index, -1)
+
+    def find(self, rows: pd.DataFrame) -> NDArray:
+        """Each row's position among the projects, or -1 for a new one. The rows are numbered from 0."""
+        own = self.ids.get_indexer(rows["project_id"])
+        names = self._names(rows[own < 0])
+        own[names.index] = self.positions[self.names.get_indexer(names)]
+        return own
+
+    def _names(self, rows: pd.DataFrame) -> pd.Series:
+        return pd.util.hash_pandas_object(rows.reindex(columns=self.columns).dropna().astype("str"), index=False)
 
 
 class _Neighbourhoods:
