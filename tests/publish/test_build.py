@@ -33,7 +33,7 @@ CHAPTER = """
 repeats = None
 
 # %%
-import os, time
+import gc, os, time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -45,6 +45,7 @@ from analysis.settings import Settings
 from analysis.workers import run_all
 
 assert "page" not in globals(), "a variable of the chapter before is still here"
+assert not any(type(kept) is Page for kept in gc.get_objects()), "the page before still holds its study"
 settings = Settings(**{{k: v for k, v in globals().items() if k in Settings.model_fields and v is not None}})
 page = Page("{name}", SimpleNamespace(table=load_table(settings), settings=settings))
 with Path(os.environ["RUNS"]).open("a", encoding="utf-8") as log:
@@ -261,3 +262,10 @@ def test_plain_jupyter_book_says_which_command_to_use(tmp_path):
     assert done.returncode
     assert "Use `phasebook build`" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_parts_of_a_large_tables_book_run_one_at_a_time(book, table, monkeypatch):
+    monkeypatch.setattr("analysis.publish.chapters._MOST_SIDE_BY_SIDE", table.n_projects - 1)
+    book.run_chapters(book.sources.chapters(), table, Settings(jobs=2, repeats=7))
+    assert runs() == ["one", "two", "front"]
+    assert pd.read_csv(book.out / "tables" / "front.csv")["repeats"].tolist() == [7]

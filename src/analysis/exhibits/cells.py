@@ -56,6 +56,7 @@ class RunningCells:
     def _after(self, result: Any) -> None:
         if result is not None and result.error_in_exec is self._explained:
             result.error_in_exec = None
+        self._explained = None  # its traceback holds all that the cell had loaded
 
 
 @cache
@@ -63,6 +64,12 @@ def running() -> RunningCells | None:
     """The cells of this process's notebook, or None in a plain script."""
     shell = get_ipython()
     return RunningCells(shell) if shell else None
+
+
+def forget_page() -> None:
+    """Let go of the last page, and so of its study, in a kernel that goes on to another notebook."""
+    if running.cache_info().currsize and (cells := running()):
+        cells.report_to(print, lambda: None)
 
 
 def assigned_from(source: str, line: int) -> set[str]:

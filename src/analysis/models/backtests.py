@@ -15,7 +15,7 @@ from analysis.models.forecaster import Forecaster
 from analysis.models.lessons import Lessons
 from analysis.models.paper import PaperForecaster, fit_paper
 from analysis.models.pooled import FULL, QUICK
-from analysis.models.training import Training, history
+from analysis.models.training import Training, history, history_dates
 from analysis.models.weights import MODEL, Weights, learn_weights
 from analysis.settings import Settings
 
@@ -46,10 +46,11 @@ def fit_forecaster(experiment: Experiment) -> Forecaster | None:
     return experiment.cached(_fit_forecaster, uses=USES)
 
 
-def all_backtests(experiment: Experiment, days: Sequence[Cohort]) -> list[Backtest]:
+def all_backtests(experiment: Experiment) -> list[Backtest]:
     """One for each cut-off at which there was enough to learn from, oldest first."""
-    latest = _weighing(days)
-    others = tuple(position for position in range(len(days) - 1) if position not in latest)
+    dates = history_dates(experiment.table)
+    latest = _weighing(dates)
+    others = tuple(position for position in range(len(dates) - 1) if position not in latest)
     found = (test for part in (others, latest) for test in experiment.cached(_backtests, part, uses=USES))
     return sorted(found, key=lambda test: test.position)
 
@@ -67,7 +68,8 @@ def _borne_out(
     tests: Sequence[Backtest], days: Sequence[Cohort], like: Backtest | Training, settings: Settings
 ) -> pd.DataFrame | None:
     """Earlier forecasts of the same kind, beside their outcomes as known on the last of `days`. None if too few."""
-    tests = [test for test in tests if test.position in _weighing(days) and test.has_cohorts == like.has_cohorts]
+    latest = _weighing([then.day for then in days])
+    tests = [test for test in tests if test.position in latest and test.has_cohorts == like.has_cohorts]
     if not tests:
         return None
     past = [days[test.position] for test in tests]
@@ -78,9 +80,9 @@ def _borne_out(
     return found if len(found) >= MIN_SCORED else None
 
 
-def _weighing(days: Sequence[Cohort]) -> tuple[int, ...]:
-    """The positions of the cohorts whose tests set the weights on the last of `days`."""
-    return tuple(i for i, then in enumerate(days) if (days[-1].day - then.day) / YEAR > MIN_FOLLOW_UP)[-N_WEIGHING:]
+def _weighing(dates: Sequence[pd.Timestamp]) -> tuple[int, ...]:
+    """The positions of the cohorts whose tests set the weights on the last of `dates`."""
+    return tuple(i for i, then in enumerate(dates) if (dates[-1] - then) / YEAR > MIN_FOLLOW_UP)[-N_WEIGHING:]
 
 
 def _validate(training: Training) -> tuple[pd.DataFrame, dict[str, Weights]]:
@@ -96,11 +98,14 @@ def _scorable(tests: pd.DataFrame) -> pd.DataFrame:
 
 
 def _fit_forecaster(experiment: Experiment) -> Forecaster | None:
+    # The tests come first: they load the history too, which is many times the size of the table.
+    tests = experiment.cached(_backtests, _weighing(history_dates(experiment.table)), uses=USES)
     days, settings = history(experiment), experiment.settings
     training = Training(days, settings, experiment.table)
     if not training.phases:
         return None
-    earlier = _borne_out(experiment.cached(_backtests, _weighing(days), uses=USES), days, training, settings)
+    earlier = _borne_out(tests, days, training, settings)
+    del days
     forecaster = Forecaster(training, fit_paper(experiment), FULL)
     if earlier is None:
         forecaster.held_out, forecaster.weights = _validate(training)

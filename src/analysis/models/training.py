@@ -34,10 +34,14 @@ def history(experiment: Experiment) -> list[Cohort]:
     return experiment.cached(_history, uses=("seed",))
 
 
+def history_dates(table: ProjectTable) -> list[pd.Timestamp]:
+    """The days of those cohorts."""
+    return [*(cohorts.cutoffs(table) if has_history(table) else ()), cohorts.last_day(table)]
+
+
 def _history(experiment: Experiment) -> list[Cohort]:
     table, seed = experiment.table, seed_for(experiment.settings.seed, "hot deck")
-    days = [*(cohorts.cutoffs(table) if has_history(table) else ()), cohorts.last_day(table)]
-    return [Cohort(table, day, seed) for day in days]
+    return [Cohort(table, day, seed) for day in history_dates(table)]
 
 
 class Training:

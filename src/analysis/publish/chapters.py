@@ -2,8 +2,6 @@
 
 import pickle
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from datetime import date
 from importlib.metadata import version
@@ -18,6 +16,7 @@ from analysis.exhibits import provenance
 from analysis.publish import Reporter, engine, notebooks
 from analysis.publish.kernel import Kernel
 from analysis.publish.pages import Executed
+from analysis.publish.parts import in_turn, side_by_side
 from analysis.publish.processes import Processes
 from analysis.publish.sources import PACKAGE, Sources
 from analysis.settings import Settings
@@ -45,7 +44,7 @@ class Chapters:
         if missing:
             table.write_bytes(pickle.dumps((self._settings, self._table), pickle.HIGHEST_PROTOCOL))
 
-        def run_part(part: list[str], kernel: Kernel, jobs: int | None) -> None:
+        def run_part(kernel: Kernel, part: list[str], jobs: int | None) -> None:
             for name in part:
                 started = time.monotonic()
                 pages[name] = self._execute(name, kernel, jobs, table)
@@ -53,29 +52,12 @@ class Chapters:
 
         parts = [part for whole in self._sources.parts() if (part := [name for name in whole if name in missing])]
         if len(parts) > 1 and self._cores > 1:
-            self._in_own_kernels(run_part, parts, processes)
-        run_part([name for name in missing if name not in pages], processes.kernel, None)
+            # The longest part fits the most. The others get fewer workers, each of which holds a copy of the table.
+            longest, *others = sorted(parts, key=len, reverse=True)
+            run_parts = side_by_side if self._table.n_projects <= _MOST_SIDE_BY_SIDE else in_turn
+            run_parts(run_part, [(longest, None), *((part, self._cores // 2) for part in others)], processes)
+        run_part(processes.kernel, [name for name in missing if name not in pages], None)
         return pages
-
-    def _in_own_kernels(self, run_part: Callable[..., None], parts: list[list[str]], processes: Processes) -> None:
-        """While one part draws its figures or imports a library, another has the cores, unless memory forbids."""
-
-        def run_in(kernel: Kernel, part: list[str], jobs: int | None) -> None:
-            run_part(part, kernel, jobs)
-            if kernel is not processes.kernel:
-                kernel.close()  # its memory is free for the rest
-
-        # The longest part fits the most. The others get fewer workers, each of which holds a copy of the table.
-        longest, *others = sorted(parts, key=len, reverse=True)
-        work = [*((processes.another_kernel(), p, self._cores // 2) for p in others), (processes.kernel, longest, None)]
-        with ThreadPoolExecutor(len(work) if self._table.n_projects <= _MOST_SIDE_BY_SIDE else 1) as threads:
-            try:
-                for finished in as_completed([threads.submit(run_in, *arguments) for arguments in work]):
-                    finished.result()
-            except BaseException:
-                for kernel, _, _ in work:
-                    kernel.close()
-                raise
 
     def _execute(self, name: str, kernel: Kernel, jobs: int | None, table: Path) -> Executed:
         def listener(title: str, done: int, total: int) -> None:

@@ -36,7 +36,8 @@ class Compiler:
         return messages
 
     def close(self) -> None:
-        if process := vars(self).get("_process"):
+        """Stop it, until it is next needed."""
+        if process := vars(self).pop("_process", None):
             with process:
                 process.kill()
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from analysis.data import sources
+from analysis.exhibits import cells
+from analysis.publish import memory
 from analysis.settings import Settings
 
 _read: set[str] = set()
@@ -14,6 +16,8 @@ _read: set[str] = set()
 def begin(table: str | None) -> None:
     """Start a notebook. `table` is a file with the build's settings and the table that it has read for them."""
     Settings.__getattribute__ = _noting  # type: ignore[assignment, method-assign]
+    cells.forget_page()
+    memory.give_back()
     if table:
         _receive(table)
     _read.clear()

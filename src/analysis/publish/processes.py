@@ -22,6 +22,11 @@ class Processes(ExitStack):
         self._kernels.append(self.enter_context(closing(Kernel(self._folder))))
         return self._kernels[-1]
 
+    def replace_kernel(self) -> None:
+        """Stop `kernel`. Another takes its place, and starts on first use."""
+        self.kernel.close()
+        self.kernel = self.another_kernel()
+
     def dismiss_kernels(self) -> None:
         for kernel in self._kernels:
             kernel.dismiss()

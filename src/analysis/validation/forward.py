@@ -179,8 +179,8 @@ def unphased_treatments(experiment: Experiment) -> pd.DataFrame:
 
 
 def _forward_test(experiment: Experiment) -> ForwardTest:
+    tests = all_backtests(experiment)
     table, settings, days = experiment.table, experiment.settings, history(experiment)
-    tests = all_backtests(experiment, days)
     latest = days[-1].day - pd.DateOffset(years=settings.forward_years)
     exported = {cohorts.last_day(snapshot) for snapshot in table.snapshots}
     ripe = [test for test in tests if (day := days[test.position].day) <= latest or day in exported]

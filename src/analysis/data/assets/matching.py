@@ -35,5 +35,6 @@ def _match_by_spelling(matched: Matched, rows: pd.DataFrame) -> None:
     matched.fill(
         rows.groupby("indication")[parents].first().reindex(matched.assets["indication"]).set_axis(unknown.index)
     )
-    placed = sum(matched.assets[name].isin(rows[name].dropna()) for name in parents)  # its parent's record then serves
+    # A parent's record serves for an unknown indication.
+    placed = sum(matched.assets[name].isin(rows[name].dropna().unique()) for name in parents)
     matched.doubt(unknown & (placed == 0))
