@@ -267,5 +267,5 @@ def test_plain_jupyter_book_says_which_command_to_use(tmp_path):
 def test_the_parts_of_a_large_tables_book_run_one_at_a_time(book, table, monkeypatch):
     monkeypatch.setattr("analysis.publish.chapters._MOST_SIDE_BY_SIDE", table.n_projects - 1)
     book.run_chapters(book.sources.chapters(), table, Settings(jobs=2, repeats=7))
-    assert runs() == ["one", "two", "front"]
+    assert runs() == ["two", "one", "front"]
     assert pd.read_csv(book.out / "tables" / "front.csv")["repeats"].tolist() == [7]

@@ -33,7 +33,8 @@ def side_by_side(run_part: Runner, parts: list[Part], processes: Processes) -> N
 def in_turn(run_part: Runner, parts: list[Part], processes: Processes) -> None:
     """No process holds memory but those of the part that is running."""
     processes.compiler.close()
-    for part in parts:
+    # Those with fewer workers go first, and so make the largest fits, the backtests, which the parts share.
+    for part in reversed(parts):
         memory.give_back()
         run_part(processes.kernel, *part)
         processes.replace_kernel()
