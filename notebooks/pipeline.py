@@ -36,7 +36,7 @@ page.show_rates(rates)
 # ## How many will be approved?
 #
 # A project's chance of approval is the product of its chances in each stage that remains, the review included. Add
-# these up for the number to expect. For its range, play the whole pipeline out in a thousand futures.
+# these up for the number to expect. For its range, play the whole pipeline out in thousands of futures.
 
 # %%
 forecasts = pipeline.forecast()

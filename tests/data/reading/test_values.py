@@ -117,6 +117,19 @@ def test_any_amount_in_any_convention(cents, marks):
     assert column("profit", texts) == [amount / 100 for amount in cents]
 
 
+@pytest.mark.parametrize(
+    ("text", "amount"), [("-1,001.00", -1001), ("1 010,12", 1010.12), ("-2019.05", -2019.05), ("$2019.05", 2019.05)]
+)
+def test_an_amount_is_no_date_though_its_digits_could_be_one(text, amount):
+    assert column("profit", [text]) == [amount]
+
+
+def test_a_date_is_no_amount_nor_an_amount_a_date():
+    assert "visited" not in listed({"visited": ["25 03 2015"]})
+    with pytest.raises(InputError, match="not dates"):
+        column("outcome_date", ["1,001.00"])
+
+
 def test_magnitudes_come_out_in_millions():
     assert column("profit", ["$15M", "$1.2bn", "500k", "(2.5M)", "0"]) == [15, 1200, 0.5, -2.5, 0]
 

@@ -10,11 +10,13 @@ import pandas as pd
 from analysis.data.reading.cells import Cells
 from analysis.data.reading.vocabulary import tidy
 from analysis.errors import InputError
+from analysis.settings.amounts import take_apart
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
 # What each part of a date means, by its shape: a whole Year, a Month's name, or any other number.
 _FIELDS = {"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "nMn": "dmy", "MnY": "mdy", "Mnn": "mdy"}
 _FIELDS |= {"Yn": "ym", "YM": "ym", "nY": "my", "MY": "my", "Mn": "my"}
+_BY_LENGTH = {1: "n", 2: "n", 4: "Y"}  # three digits are an amount's thousands
 ORDERS = {DAY_FIRST: "dmy", MONTH_FIRST: "mdy", YEAR_FIRST: "ymd"}
 REAL_YEARS = range(1950, 2099)
 SERIALS = range(10_000, 100_000)  # a spreadsheet's count of days, from 1927 on
@@ -50,7 +52,7 @@ def is_placeholder(value: object) -> bool:
 def looks_like_dates(cells: Cells) -> bool:
     """Whether every value is a date, and not one that could as well be a number."""
     return bool(cells.values) and all(
-        not re.fullmatch(r"[\d,]*\.?\d*", tidy(value)) and any(read_date(value, order) for order in ORDERS)
+        (" " in tidy(value) or not take_apart(value)) and any(read_date(value, order) for order in ORDERS)
         for value in cells.values
     )
 
@@ -105,7 +107,7 @@ def _from_parts(text: str, order: str) -> Span | None:
         months = 3 if "q" in text else 6
         return _months(_year(part[1] or part[6]), (int(part[3] or part[4]) - 1) * months + 1, months)
     parts = _MONTH_NAME.sub(r" \1 ", text).split()
-    shape = "".join("M" if part in _MONTHS else "Y" if len(part) == 4 else "n" for part in parts)
+    shape = "".join("M" if part in _MONTHS else _BY_LENGTH[len(part)] for part in parts)
     fields = dict(zip(ORDERS[order] if shape in ("nnY", "nnn") else _FIELDS[shape], parts, strict=True))
     year, month = _year(fields["y"]), _MONTHS.index(fields["m"]) + 1 if "M" in shape else int(fields["m"])
     return _day(dt.date(year, month, int(fields["d"]))) if "d" in fields else _months(year, month, 1)
