@@ -25,7 +25,7 @@ SMOKE := tests/cli tests/data/reading tests/data/ctgov tests/data/test_export.py
 lowest: | $(UV) ## Smoke-test the oldest libraries that pyproject.toml allows.
 	$(UV) venv --quiet --clear .venv-lowest
 	$(UV) pip install --quiet --compile-bytecode --python .venv-lowest --resolution lowest-direct --editable ".[cluster]"
-	$(UV) pip install --quiet --python .venv-lowest hypothesis playwright psutil pytest pytest-xdist uv
+	$(UV) pip install --quiet --python .venv-lowest --constraint constraints.txt hypothesis playwright psutil pytest pytest-xdist uv
 	.venv-lowest/$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile $(SMOKE)
 
 lab: .venv/installed-lab
